@@ -1,0 +1,39 @@
+"""Four tree houses, five bridges, and the 24 ways to place a girl, a boy and a cat on them.
+
+A state lists who stands at each place, clockwise from the top left, with `_` for nobody.
+"""
+
+from itertools import permutations
+
+from forethought.models.contract import Move
+from forethought.models.graph import distances_from
+
+EMPTY = "_"
+GOAL = "_GBC"
+BRIDGES = ({0, 1}, {1, 2}, {2, 3}, {3, 0}, {0, 2})
+STATES = tuple(sorted("".join(order) for order in permutations(GOAL)))
+# Every way to deal the three owned houses. The ownerless one stays on the diagonal.
+GOALS = tuple(state for state in STATES if state[0] == EMPTY)
+
+
+def _moves_from(state: str) -> tuple[Move, ...]:
+    return tuple(
+        Move(who, state.translate(str.maketrans(who + EMPTY, EMPTY + who)))
+        for place, who in enumerate(state)
+        if {place, state.index(EMPTY)} in BRIDGES
+    )
+
+
+MOVES = {state: _moves_from(state) for state in STATES}
+DISTANCE = distances_from(GOAL, lambda state: (move.to for move in MOVES[state]))
+MAX_DISTANCE = max(DISTANCE.values())
+AT_DISTANCE = {d: [s for s in STATES if DISTANCE[s] == d] for d in range(MAX_DISTANCE + 1)}
+AWAY = {
+    state: sum(who not in (EMPTY, owner) for who, owner in zip(state, GOAL, strict=True))
+    for state in STATES
+}
+
+
+def relabel(state: str, goal: str, new_goal: str = GOAL) -> str:
+    """The same puzzle, with the characters renamed so that `goal` reads `new_goal`."""
+    return state.translate(str.maketrans(goal, new_goal))

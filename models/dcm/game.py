@@ -1,0 +1,88 @@
+"""The four phases. A stage is (phase, steps or checkpoints passed, wins in a row)."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from forethought.models.contract import (
+    Briefing,
+    Game,
+    Move,
+    Outcome,
+    Sessions,
+    Stage,
+    Translate,
+    Trial,
+)
+from forethought.models.dcm import board, text
+from forethought.models.dcm.settings import DcmSettings
+from forethought.models.draws import pick
+
+STAIRCASE_PHASES = (1, 2)
+LAST_PHASE = 4
+
+
+class DcmGame(Game[DcmSettings]):
+    controls = ("drag",)
+
+    @property
+    def sessions(self) -> Sessions:
+        s = self.settings
+        return Sessions(s.sessions, s.session_minutes * 60_000, s.one_session_a_day, False)
+
+    @property
+    def first_stage(self) -> Stage:
+        return (self.settings.first_phase, 0, 0)
+
+    def deal(self, number: int, stage: Stage) -> Trial:
+        phase, step, _ = stage
+        if phase in STAIRCASE_PHASES:
+            distance = self._distances[step]
+        else:
+            distance = pick(self._distances, self.seed, "distance", number)
+        start = pick(board.AT_DISTANCE[distance], self.seed, "start", number, distance)
+        goal = board.GOAL
+        if self.settings.shuffle_houses:
+            goal = pick(board.GOALS, self.seed, "houses", number)
+            start = board.relabel(start, board.GOAL, goal)
+        return Trial(
+            number,
+            phase,
+            start,
+            goal,
+            distance,
+            "drag",
+            move_limit=self.settings.phase_1_move_limit if phase == 1 else distance,
+            minimum_shown=phase in self.settings.minimum_shown_in,
+        )
+
+    def advance(self, stage: Stage, outcome: Outcome) -> Stage:
+        phase, step, streak = stage
+        if phase == LAST_PHASE or outcome == "unfinished":
+            return stage
+        # After phase 1 the move limit is the minimum, so in every phase to solve is to win.
+        if outcome == "failed":
+            return (phase, step, 0)
+        steps, wins = self._ladder(phase)
+        if streak + 1 < wins:
+            return (phase, step, streak + 1)
+        return (phase, step + 1, 0) if step + 1 < steps else (phase + 1, 0, 0)
+
+    def moves(self, controls: str) -> Mapping[str, Sequence[Move]]:
+        return board.MOVES
+
+    def briefings(self, _: Translate) -> dict[int, Briefing]:
+        return text.briefings(self.settings, _)
+
+    def layout(self, _: Translate) -> dict[str, Any]:
+        ladders = {phase: self._ladder(phase) for phase in range(1, LAST_PHASE)}
+        return {"ladders": ladders, "text": text.labels(_)}
+
+    @property
+    def _distances(self) -> range:
+        return range(self.settings.min_distance, self.settings.max_distance + 1)
+
+    def _ladder(self, phase: int) -> tuple[int, int]:
+        """How many steps a phase has, and the wins in a row that each takes."""
+        if phase in STAIRCASE_PHASES:
+            return len(self._distances), self.settings.wins_per_step
+        return self.settings.checkpoints, self.settings.wins_per_checkpoint

@@ -1,0 +1,108 @@
+"""Two blocks of trials, whose targets come in shuffled runs."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache, cached_property, lru_cache
+from typing import Any
+
+from forethought.models.contract import Briefing, Game, Move, Sessions, Stage, Translate, Trial
+from forethought.models.draws import shuffled
+from forethought.models.knight import board, text
+from forethought.models.knight.settings import KnightSettings
+
+
+class KnightGame(Game[KnightSettings]):
+    @property
+    def sessions(self) -> Sessions:
+        return Sessions(1, self.settings.time_limit_minutes * 60_000, False, True)
+
+    @property
+    def controls(self) -> Sequence[str]:
+        return (board.CLICK, "keys") if self.condition == "planning" else ("keys",)
+
+    @cached_property
+    def jump_of_key(self) -> tuple[int, ...]:
+        return tuple(shuffled(range(len(board.JUMPS)), self.seed, "keys"))
+
+    @property
+    def key_mapping(self) -> str:
+        return " ".join(
+            "{}:{:+},{:+}".format(key, *board.JUMPS[jump])
+            for key, jump in zip(board.KEYS, self.jump_of_key, strict=True)
+        )
+
+    def deal(self, number: int, stage: Stage) -> Trial | None:
+        s = self.settings
+        if number > s.trials:
+            return None
+        block = 1 if number <= s.first_block_trials else 2
+        targets, distance, index = s.targets, s.target_distance, number - 1
+        if self.condition == "mapping" and block == 1:
+            targets, distance = self._mapping_targets, s.mapping_distance
+        elif self.condition == "mapping":
+            index -= s.first_block_trials
+        run, place = divmod(index, len(targets))
+        return Trial(
+            number,
+            block,
+            s.start,
+            _order(tuple(targets), self.seed, run, distance)[place],
+            distance,
+            self.controls[0 if block == 1 else -1],
+            deadline_ms=s.deadline_seconds * 1000,
+            rewards=_rewards(s.max_points, s.points_per_extra_move),
+        )
+
+    def moves(self, controls: str) -> Mapping[str, Sequence[Move]]:
+        return _clicks(self.settings.grid_size) if controls == board.CLICK else self._presses
+
+    def briefings(self, _: Translate) -> dict[int, Briefing]:
+        return text.briefings(self.settings, self.condition, _)
+
+    def layout(self, _: Translate) -> dict[str, Any]:
+        s = self.settings
+        return {"size": s.grid_size, "trials": s.trials, "keys": board.KEYS, "text": text.labels(_)}
+
+    @cached_property
+    def _presses(self) -> "Presses":
+        return Presses(self.settings.grid_size, self.jump_of_key)
+
+    @cached_property
+    def _mapping_targets(self) -> list[str]:
+        s = self.settings
+        return board.cells_at(s.grid_size, s.start, s.mapping_distance)
+
+
+class Presses(Mapping[str, Sequence[Move]]):
+    """One participant's key moves, worked out on demand: a full table each would fill a server."""
+
+    def __init__(self, size: int, jump_of_key: Sequence[int]) -> None:
+        self.landings = board.landings(size)
+        self.jump_by_key = list(zip(board.KEYS, jump_of_key, strict=True))
+
+    def __getitem__(self, cell: str) -> Sequence[Move]:
+        landing = self.landings[cell]
+        return [Move(key, landing[jump]) for key, jump in self.jump_by_key]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.landings)
+
+    def __len__(self) -> int:
+        return len(self.landings)
+
+
+@cache
+def _clicks(size: int) -> dict[str, list[Move]]:
+    return {
+        cell: [Move(board.CLICK, to) for to in landing if to != cell]
+        for cell, landing in board.landings(size).items()
+    }
+
+
+@lru_cache(maxsize=4096)
+def _order(targets: tuple[str, ...], seed: int, run: int, distance: int) -> list[str]:
+    return shuffled(targets, seed, "order", run, distance)
+
+
+@cache
+def _rewards(most: int, penalty: int) -> tuple[int, ...]:
+    return (*range(most, 0, -penalty), 0) if penalty else (most,)

@@ -1,0 +1,82 @@
+"""What must hold for every task in the registry."""
+
+import json
+from random import Random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from forethought.models.draws import SEED_LIMIT, draw
+from forethought.models.graph import distances_from
+from forethought.models.registry import TASKS
+
+GAMES = [(t, condition) for t in TASKS.values() for condition in t.settings().condition_names()]
+every_game = pytest.mark.parametrize(
+    ("task", "condition"), GAMES, ids=[f"{task.name}-{name}" for task, name in GAMES]
+)
+outcomes = st.lists(st.sampled_from(["optimal"] * 6 + ["failed", "unfinished"]), max_size=80)
+
+
+@every_game
+@given(seed=st.integers(0, SEED_LIMIT - 1), history=outcomes)
+def test_every_trial_is_repeatable_and_has_its_true_distance(task, condition, seed, history):
+    game, twin = (task.game(task.settings(), condition, seed) for _ in range(2))
+    stage = game.first_stage
+    for outcome in history:
+        stage = game.advance(stage, outcome)
+    trial = game.deal(len(history) + 1, stage)
+    moves = game.moves(trial.controls)
+
+    assert trial == twin.deal(len(history) + 1, stage)
+    assert trial.controls in game.controls
+    assert trial.phase in game.briefings(str)
+    distance = distances_from(trial.start, lambda state: (move.to for move in moves[state]))
+    assert distance[trial.goal] == trial.distance > 0
+    assert game.advance(stage, "unfinished") == stage
+
+
+@every_game
+def test_layout_is_json_and_all_its_text_is_translated(task, condition):
+    game = task.game(task.settings(), condition, 1)
+
+    def mark(text):
+        return f"¡{text}"
+
+    texts = [*json.loads(json.dumps(game.layout(mark)))["text"].values(), task.title(mark)]
+    for heading, lines in game.briefings(mark).values():
+        texts += [heading, *lines]
+    assert all(text.startswith("¡") for text in texts)
+
+
+@every_game
+def test_every_model_makes_only_legal_moves_and_optimal_wastes_none(task, condition):
+    game, family = task.game(task.settings(), condition, 7), task.family()
+    for model in family.models:
+        values = family.draw_values(model, Random(1))
+        model.check(values)
+        player = model.player(game, values, Random(2))
+        for number in (1, 2, 300):
+            trial = game.deal(number, game.first_stage)
+            state, n_moves = trial.start, 0
+            while state != trial.goal and n_moves < 30:
+                move = player.move(trial, state, n_moves)
+                assert move in game.moves(trial.controls)[state]
+                state, n_moves = move.to, n_moves + 1
+            assert model.name != "optimal" or n_moves == trial.distance
+
+
+def test_draws_never_change_because_stored_games_depend_on_them():
+    dealt = {}
+    for name, task in TASKS.items():
+        game = task.game(task.settings(), task.settings().condition_names()[0], 1)
+        trials = [game.deal(number, game.first_stage) for number in (1, 2, 3)]
+        dealt[name, task.version] = [(t.start, t.goal) for t in trials], game.key_mapping
+    assert draw(1, "start", 1, 2) == 12411540162557430184
+    assert dealt == {
+        ("dcm", 1): ([("BGC_", "_GBC"), ("GB_C", "_GBC"), ("B_GC", "_GBC")], None),
+        ("knight", 1): (
+            [("h8", "e12"), ("h8", "d11"), ("h8", "h11")],
+            "A:-1,+2 S:+1,-2 D:-2,+1 F:-1,-2 H:+2,+1 J:-2,-1 K:+2,-1 L:+1,+2",
+        ),
+    }
