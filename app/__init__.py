@@ -1,0 +1,1 @@
+"""Forethought: planning experiments, from the first move to the fitted model."""

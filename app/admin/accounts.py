@@ -1,0 +1,77 @@
+"""Experimenters' accounts. There is no default one: the first comes from a one-time link."""
+
+import re
+from datetime import timedelta
+
+from werkzeug.security import check_password_hash, generate_password_hash
+
+from forethought.models.errors import InputError
+from forethought.store import accounts as store
+from forethought.store.database import Connection, Database
+from forethought.store.tables import Record
+from forethought.tokens import digest, new_token
+
+MIN_PASSWORD_LENGTH = 10
+_NAME_PATTERN = r"\w[\w .@+-]{0,79}"
+_MAX_FAILURES = 10
+_FAILURE_WINDOW = timedelta(minutes=15)
+
+
+def create(connection: Connection, name: str, password: str) -> Record:
+    name = _normal(name)
+    if not re.fullmatch(_NAME_PATTERN, name):
+        raise InputError("A name is up to 80 letters, digits, spaces or any of . @ + - _")
+    if store.find(connection, name):
+        raise InputError(f"There is already an account called {name}.")
+    # A link for the first account must not outlive the need for it.
+    store.drop_invitations(connection)
+    return store.add(connection, name, _hashed(password))
+
+
+def set_password(connection: Connection, name: str, password: str) -> None:
+    account = store.find(connection, _normal(name))
+    if account is None:
+        raise InputError(f"There is no account called {name!r}.")
+    store.set_password_hash(connection, account.id, _hashed(password))
+    store.forget_failures(connection, digest(account.name))
+
+
+def sign_in(database: Database, name: str, password: str) -> Record:
+    name = _normal(name)
+    # The attempt counts before it is checked, so that guesses sent together are all counted.
+    with database.write() as connection:
+        if store.recent_failures(connection, digest(name), _FAILURE_WINDOW) >= _MAX_FAILURES:
+            raise InputError("Too many wrong passwords. Try again in 15 minutes.")
+        store.add_failure(connection, digest(name))
+        account = store.find(connection, name) if re.fullmatch(_NAME_PATTERN, name) else None
+    if account is None:
+        generate_password_hash(password)  # an unknown name takes as long as a known one
+    elif check_password_hash(account.password_hash, password):
+        with database.write() as connection:
+            store.forget_failures(connection, digest(name))
+        return account
+    raise InputError("That name and password do not match.")
+
+
+def first_invitation(database: Database) -> str | None:
+    """A token that makes the first account, or None if there is one."""
+    with database.write() as connection:
+        if store.every(connection):
+            return None
+        token = new_token()
+        store.add_invitation(connection, digest(token), timedelta(days=1))
+        return token
+
+
+def is_invited(connection: Connection, token: str) -> bool:
+    return store.find_invitation(connection, digest(token)) is not None
+
+
+def _normal(name: str) -> str:
+    return name.strip().lower()
+
+
+def _hashed(password: str) -> str:
+    if len(password) < MIN_PASSWORD_LENGTH:
+        raise InputError(f"A password needs at least {MIN_PASSWORD_LENGTH} characters.")
+    return generate_password_hash(password)

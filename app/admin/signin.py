@@ -1,0 +1,79 @@
+"""Signing in and out, and making the first account."""
+
+from flask import Blueprint, abort, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from flask_login import LoginManager, UserMixin, login_user, logout_user
+
+from forethought.admin import accounts
+from forethought.models.errors import InputError
+from forethought.store import accounts as store
+from forethought.store.tables import Record
+from forethought.tokens import digest
+from forethought.web import database
+
+blueprint = Blueprint("signin", __name__)
+logins = LoginManager()
+logins.session_protection = None  # it would keep a hash of the IP address
+
+
+class Experimenter(UserMixin):  # type: ignore[misc]
+    def __init__(self, account: Record) -> None:
+        self.name: str = account.name
+        # A new password changes the id, which signs out every browser.
+        self.id = f"{digest(account.password_hash)[:16]}{account.name}"
+
+
+def _load(user_id: str) -> Experimenter | None:
+    with database().read() as connection:
+        account = store.find(connection, user_id[16:])
+    user = Experimenter(account) if account else None
+    return user if user and user.id == user_id else None
+
+
+logins.user_loader(_load)
+
+
+@blueprint.route("/sign-in", methods=["GET", "POST"])
+def sign_in() -> ResponseReturnValue:
+    problem = None
+    if request.method == "POST":
+        try:
+            account = accounts.sign_in(database(), request.form["name"], request.form["password"])
+        except InputError as error:
+            problem = str(error)
+        else:
+            return _enter(account)
+    with database().read() as connection:
+        is_new = not store.every(connection)
+    page = render_template("admin/sign_in.html", problem=problem, is_new=is_new)
+    return page, 403 if problem else 200
+
+
+@blueprint.route("/welcome/<token>", methods=["GET", "POST"])
+def welcome(token: str) -> ResponseReturnValue:
+    account = problem = None
+    try:
+        with database().write() as connection:
+            if not accounts.is_invited(connection, token):
+                abort(410, "This link has been used, or it has expired.")
+            if request.method == "POST":
+                form = request.form
+                account = accounts.create(connection, form["name"], form["password"])
+    except InputError as error:
+        problem = str(error)
+    if account:
+        return _enter(account)
+    shortest = accounts.MIN_PASSWORD_LENGTH
+    page = render_template("admin/welcome.html", problem=problem, shortest=shortest)
+    return page, 400 if problem else 200
+
+
+@blueprint.post("/sign-out")
+def sign_out() -> ResponseReturnValue:
+    logout_user()
+    return redirect(url_for(".sign_in"), 303)
+
+
+def _enter(account: Record) -> ResponseReturnValue:
+    login_user(Experimenter(account))
+    return redirect(url_for("admin.dashboard.studies"), 303)

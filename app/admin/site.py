@@ -1,0 +1,29 @@
+"""Everything under /admin. It alone has a session cookie, and so it alone needs CSRF tokens."""
+
+from flask import Blueprint, Flask
+from flask_login import current_user
+from flask_wtf.csrf import CSRFProtect
+
+from forethought.admin import dashboard, signin
+
+blueprint = Blueprint("admin", __name__, url_prefix="/admin")
+blueprint.register_blueprint(signin.blueprint)
+blueprint.register_blueprint(dashboard.blueprint)
+_csrf = CSRFProtect()
+blueprint.before_request(_csrf.protect)
+
+
+def install(app: Flask) -> None:
+    app.config.update(
+        WTF_CSRF_CHECK_DEFAULT=False,
+        WTF_CSRF_TIME_LIMIT=None,
+        WTF_CSRF_SSL_STRICT=False,  # it asks for a referrer, which our pages never send
+    )
+    _csrf.init_app(app)
+    signin.logins.init_app(app, add_context_processor=False)
+    app.register_blueprint(blueprint)
+
+
+@blueprint.context_processor
+def _user() -> dict[str, object]:
+    return {"current_user": current_user}

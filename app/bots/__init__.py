@@ -1,0 +1,1 @@
+"""Bots that play a study through the same service as people."""

@@ -1,0 +1,20 @@
+"""An open study for each task, with a few bots in it."""
+
+from forethought.bots.links import DirectLink
+from forethought.bots.simulation import Cohort, Simulation
+from forethought.models.registry import TASKS
+from forethought.store import studies
+from forethought.store.database import Database
+from forethought.studies import catalogue
+from forethought.studies.design import from_values
+
+
+def add_demo_studies(database: Database) -> None:
+    for task in TASKS:
+        design = from_values({"name": f"{task}-demo", "task": task})
+        with database.write() as connection:
+            if studies.find(connection, design.name):
+                continue
+            catalogue.create(connection, design)
+        cohort = Cohort(size=3, seed=1, last_trial=60)
+        list(Simulation(DirectLink(database, design.name), cohort).run())

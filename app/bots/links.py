@@ -1,0 +1,98 @@
+"""A bot's two ways to the service: straight to the database, or over HTTP."""
+
+from datetime import date
+from time import monotonic, sleep
+from typing import Any, NamedTuple, Protocol
+from urllib.parse import quote
+
+import urllib3
+
+from forethought.models.errors import InputError
+from forethought.play import streams
+from forethought.play.enrolment import enrol_bot
+from forethought.play.protocol import MAX_BATCH_EVENTS, Batch, BotEntry, Message, Opening
+from forethought.store.database import Database
+from forethought.studies import catalogue
+from forethought.studies.design import Design, from_values
+
+
+class Seat(NamedTuple):
+    participant: str
+    condition: str
+    stream: str
+
+
+class Link(Protocol):
+    design: Design
+    batch_size: int
+    players_at_once: int
+
+    def join(self, entry: BotEntry) -> Seat: ...
+
+    def send(self, batch: Batch) -> streams.Standing:
+        """Returns once the batch is acknowledged."""
+
+
+class DirectLink:
+    batch_size = MAX_BATCH_EVENTS
+    players_at_once = 1
+
+    def __init__(self, database: Database, study: str) -> None:
+        self.database = database
+        with database.read() as connection:
+            self.design: Design = catalogue.get(connection, study)
+
+    def join(self, entry: BotEntry) -> Seat:
+        bot = enrol_bot(self.database, self.design.name, entry)
+        opened = streams.open_stream(self.database, self.design.name, entry.key)
+        return Seat(bot.pseudonym, bot.condition, opened.token)
+
+    def send(self, batch: Batch) -> streams.Standing:
+        return streams.append(self.database, batch).standing
+
+
+class HttpLink:
+    batch_size = 10
+    players_at_once = 16
+    # How long to wait for a server that has not answered yet, and for one that restarts.
+    FIRST_PATIENCE_SECONDS = 5
+    PATIENCE_SECONDS = 300
+
+    def __init__(self, url: str, study: str, bot_key: str) -> None:
+        if not url.lower().startswith(("http://", "https://")):
+            raise InputError(f"The address must begin with http:// or https://, unlike {url!r}.")
+        self.url = url.rstrip("/")
+        self.study_path = f"studies/{quote(study, safe='')}"
+        headers = {"Authorization": f"Bearer {bot_key}", "Content-Type": "application/json"}
+        self.pool = urllib3.PoolManager(headers=headers, maxsize=1000, retries=False, timeout=30)
+        described = self._ask(f"{self.study_path}/design", None, self.FIRST_PATIENCE_SECONDS)
+        self.design = from_values(described)
+
+    def join(self, entry: BotEntry) -> Seat:
+        bot = self._ask(f"{self.study_path}/bots", entry)
+        opening = Opening(key=entry.key, today=date.min)
+        opened = self._ask(f"{self.study_path}/streams", opening)
+        return Seat(opened["participant"], bot["condition"], opened["stream"])
+
+    def send(self, batch: Batch) -> streams.Standing:
+        standing: streams.Standing = self._ask("events", batch)["standing"]
+        return standing
+
+    def _ask(self, path: str, message: Message | None, patience: float = PATIENCE_SECONDS) -> Any:
+        """Every request is safe to repeat."""
+        method, body = ("POST", message.model_dump_json()) if message else ("GET", None)
+        give_up, delay = monotonic() + patience, 0.05
+        while monotonic() < give_up:
+            try:
+                reply = self.pool.request(method, f"{self.url}/api/{path}", body=body)
+            except urllib3.exceptions.HTTPError:
+                reply = None
+            if reply and reply.status < 500:
+                if reply.headers.get("Content-Type") != "application/json":
+                    raise InputError(f"{self.url} is not the address of a Forethought server.")
+                if reply.status != 200:
+                    raise InputError(f"The server refused: {reply.json().get('error')}")
+                return reply.json()
+            sleep(delay)
+            delay = min(1, delay * 2)
+        raise InputError(f"No working server answered at {self.url} for {patience:g} seconds.")

@@ -1,0 +1,90 @@
+"""A cohort of bots plays a study."""
+
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from dataclasses import dataclass, field
+from itertools import islice
+from random import Random
+from threading import Event as Flag
+from time import monotonic
+from typing import Any
+
+from forethought.bots.links import Link, Seat
+from forethought.bots.script import script
+from forethought.models.draws import SEED_LIMIT, draw
+from forethought.models.errors import InputError
+from forethought.models.model import Model, Values
+from forethought.play.position import Position
+from forethought.play.protocol import Batch, BotEntry, Event
+from forethought.play.replay import Replay
+from forethought.tokens import new_token
+
+OnMoves = Callable[[list[dict[str, Any]]], None]
+
+
+@dataclass(frozen=True)
+class Cohort:
+    size: int
+    seed: int
+    model: str | None = None
+    fixed: Values = field(default_factory=dict)
+    last_trial: int | None = None
+    human_pace: bool = False
+
+
+class Simulation:
+    def __init__(self, link: Link, cohort: Cohort) -> None:
+        self.link, self.cohort = link, cohort
+        self.family = link.design.task.family()
+        self.model: Model = self.family.find(cohort.model) if cohort.model else self.family.default
+        self.model.check(cohort.fixed)
+        self._stop = Flag()
+
+    def run(self, on_moves: OnMoves = lambda _: None) -> Iterator[int]:
+        """Yields each bot's count of moves as it ends. `on_moves` gets the acknowledged moves."""
+        cohort = self.cohort
+        at_once = cohort.size if cohort.human_pace else self.link.players_at_once
+        with ThreadPoolExecutor(at_once) as pool:
+            try:
+                # Bots join one by one, so that a seed gives each the same condition every time.
+                entries = (self._entry(index) for index in range(cohort.size))
+                playing = [pool.submit(self._play, e, self.link.join(e), on_moves) for e in entries]
+                for bot in as_completed(playing):
+                    yield bot.result()
+            finally:
+                self._stop.set()
+
+    def _entry(self, index: int) -> BotEntry:
+        seed = draw(self.cohort.seed, "bot", index) % SEED_LIMIT
+        drawn = self.family.draw_values(self.model, Random(draw(seed, "parameters")))
+        values = drawn | dict(self.cohort.fixed)
+        return BotEntry(key=new_token(), seed=seed, model=self.model.name, parameters=values)
+
+    def _play(self, entry: BotEntry, seat: Seat, on_moves: OnMoves) -> int:
+        design = self.link.design
+        game = design.task.game(design.play, seat.condition, entry.seed)
+        replay, rng = Replay(game, Position(game.first_stage)), Random(draw(entry.seed, "play"))
+        player = self.model.player(game, entry.parameters, rng)
+        events = script(replay, player, self.family.median_move_ms, rng, self.cohort.last_trial)
+        for batch in self._paced(events) if self.cohort.human_pace else self._hurried(events):
+            if self._stop.is_set():
+                break
+            if self.link.send(Batch(stream=seat.stream, events=batch)) != "ok":
+                raise InputError(
+                    f"The server set aside events of {seat.participant}. "
+                    "Was it restored from a backup, or does it run another version?"
+                )
+            goals = {trial["trial"]: trial["goal"] for trial in replay.trials}
+            shared = {"participant": seat.participant, "condition": seat.condition}
+            on_moves([move | shared | {"goal": goals[move["trial"]]} for move in replay.moves])
+            replay.forget_rows()
+        return replay.position.n_moves
+
+    def _hurried(self, events: Iterator[Event]) -> Iterable[list[Event]]:
+        return iter(lambda: list(islice(events, self.link.batch_size)), [])
+
+    def _paced(self, events: Iterator[Event]) -> Iterable[list[Event]]:
+        began = monotonic()
+        for event in events:
+            self._stop.wait(began + event.at / 1000 - monotonic())
+            yield [event]

@@ -1,0 +1,86 @@
+"""`forethought serve`"""
+
+import socket
+import sys
+from typing import TYPE_CHECKING
+
+import click
+
+from forethought.cli.shared import open_database
+
+if TYPE_CHECKING:
+    from flask import Flask
+
+_THREADS = 16
+
+
+@click.command()
+@click.option("--host", default="127.0.0.1", show_default=True, help="0.0.0.0 for the network.")
+@click.option("--port", default=8000, show_default=True, type=click.IntRange(0, 65535))
+@click.option("--demo", is_flag=True, help="Add an open study of each task, with a few bots.")
+def serve(host: str, port: int, demo: bool) -> None:
+    """Serve the games and the dashboard."""
+    from forethought.admin.accounts import first_invitation
+    from forethought.factory import create_app
+    from forethought.studies import catalogue
+
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        listener = socket.create_server((host, port), family=family, backlog=2048)
+    except OSError as error:
+        raise click.ClickException(f"Cannot serve on {host}:{port}: {error.strerror}.") from None
+    with open_database() as database:
+        if demo:
+            from forethought.bots.demo import add_demo_studies
+
+            add_demo_studies(database)
+        invitation = first_invitation(database)
+        with database.read() as connection:
+            studies = catalogue.every(connection)
+
+    shown_host = {"0.0.0.0": "localhost", "::": "localhost"}.get(host, host)
+    shown_host = f"[{shown_host}]" if ":" in shown_host else shown_host
+    base = f"http://{shown_host}:{listener.getsockname()[1]}"
+    links = {f"Play {study.name}": f"{base}/s/{study.name}" for study in studies}
+    links["Dashboard"] = f"{base}/admin"
+    if invitation:
+        links["Make your account (works once)"] = f"{base}/admin/welcome/{invitation}"
+    width = max(map(len, links))
+    lines = (f"  {label:{width}}  {link}" for label, link in links.items())
+    app = create_app()
+    click.echo("\n".join(["Forethought is running. Stop it with Ctrl+C.", "", *lines, ""]))
+    # A forked worker must not share the database connections of its parent.
+    app.extensions["database"].close()
+    _run(app, listener)
+
+
+def _run(app: "Flask", listener: socket.socket) -> None:
+    if sys.platform == "win32":
+        import waitress
+
+        waitress.serve(app, sockets=[listener], threads=_THREADS, connection_limit=500)
+        return
+
+    from gunicorn.app.base import BaseApplication
+
+    # One worker with threads: SQLite has one writer, and more processes would only queue for it.
+    options = {
+        "bind": f"fd://{listener.detach()}",
+        "threads": _THREADS,
+        "worker_connections": 4000,
+        "keepalive": 15,
+        "graceful_timeout": 5,
+        "loglevel": "warning",
+        "control_socket_disable": True,
+        "forwarded_allow_ips": "",
+    }
+
+    class Server(BaseApplication):  # type: ignore[misc]
+        def load_config(self) -> None:
+            for name, value in options.items():
+                self.cfg.set(name, value)
+
+        def load(self) -> "Flask":
+            return app
+
+    Server().run()

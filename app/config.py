@@ -1,0 +1,49 @@
+"""What an installation takes from its environment."""
+
+import os
+import secrets
+import tempfile
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+
+@dataclass(frozen=True)
+class Config:
+    folder: Path
+    database_url: str | None = None
+    behind_proxy: bool = False
+
+    @classmethod
+    def from_environment(cls) -> Self:
+        return cls(
+            Path(os.environ.get("FORETHOUGHT_DATA") or "forethought-data").expanduser().resolve(),
+            os.environ.get("FORETHOUGHT_DATABASE_URL"),
+            os.environ.get("FORETHOUGHT_BEHIND_PROXY") == "1",
+        )
+
+    def path(self, name: str) -> Path:
+        """A file in the data folder, which only its owner may enter."""
+        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        return self.folder / name
+
+    @property
+    def secret_key(self) -> str:
+        return os.environ.get("FORETHOUGHT_SECRET_KEY") or self._generated("secret-key")
+
+    @property
+    def bot_key(self) -> str:
+        return os.environ.get("FORETHOUGHT_BOT_KEY") or self._generated("bot-key")
+
+    def _generated(self, name: str) -> str:
+        path = self.path(name)
+        if not path.exists():
+            # Linking a finished file means that two processes starting at once agree on one key.
+            with tempfile.NamedTemporaryFile("w", dir=self.folder) as draft:
+                draft.write(secrets.token_urlsafe(32))
+                draft.flush()
+                os.fsync(draft.fileno())
+                with suppress(FileExistsError):
+                    path.hardlink_to(draft.name)
+        return path.read_text().strip()

@@ -1,0 +1,34 @@
+"""How stored values are spelt in CSV, so that R, pandas and spreadsheets all read them rightly."""
+
+from collections.abc import Callable, Iterable, Sequence
+from datetime import datetime
+from functools import lru_cache
+from typing import Any
+
+from forethought.exports.columns import COLUMNS
+
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+@lru_cache(maxsize=4096)
+def _text(value: str | None) -> str | None:
+    return f"'{value}" if value and value.startswith(_FORMULA_STARTS) else value
+
+
+@lru_cache(maxsize=64)
+def _time(value: datetime | None) -> str | None:
+    return value.isoformat(timespec="milliseconds") + "Z" if value else None
+
+
+_SPELLINGS: dict[str, Callable[[Any], object]] = {
+    "text": _text,
+    "boolean": {True: "TRUE", False: "FALSE"}.get,
+    "time": _time,
+}
+
+
+def spelt(names: Sequence[str], rows: Sequence[Sequence[Any]]) -> Iterable[Sequence[Any]]:
+    """Column by column, which keeps the loop over cells out of Python."""
+    spellings = (_SPELLINGS.get(COLUMNS[name].kind) for name in names)
+    columns = zip(spellings, zip(*rows, strict=True), strict=True)
+    return zip(*(map(spell, cells) if spell else cells for spell, cells in columns), strict=True)

@@ -1,0 +1,109 @@
+"""Every exported table and column, declared once. The data set's codebook is made from this."""
+
+from typing import Literal, NamedTuple
+
+
+class Column(NamedTuple):
+    kind: Literal["text", "integer", "number", "boolean", "time"]
+    unit: str
+    description: str
+
+
+def _label(description: str) -> Column:
+    return Column("text", "label", description)
+
+
+def _ordinal(description: str) -> Column:
+    return Column("integer", "ordinal", description)
+
+
+def _flag(description: str) -> Column:
+    return Column("boolean", "true or false", description)
+
+
+def _ms(description: str) -> Column:
+    return Column("number", "milliseconds", description)
+
+
+def _utc(description: str) -> Column:
+    return Column("time", "UTC time", description)
+
+
+COLUMNS = {
+    "participant": _label("A random pseudonym."),
+    "trial": _ordinal("The trial, from 1. It runs on across phases and sessions."),
+    "move": _ordinal("The move within its trial, from 1."),
+    "goal": _label("The state to reach."),
+    "state_before": _label("The state before the move."),
+    "action": _label("Who was moved, the letter at the key's place on QWERTY, or `click`."),
+    "state_after": _label("The state after the move."),
+    "time_ms": _ms("Play time from the trial's onset to the move; for a drag, to the drop."),
+    "pickup_ms": _ms("Play time from the trial's onset to the pick-up. Empty unless dragged."),
+    "condition": _label("The participant's condition."),
+    "excluded": _flag("Whether the participant is left out of fits and reports."),
+    "session": _ordinal("The play session, from 1. For a participant, the latest."),
+    "phase": _ordinal("The phase or block, from 1. For a participant, the latest."),
+    "wall_hit": _flag("Whether the move left the state as it was."),
+    "received_at": _utc("When the server stored the record. No rule depends on it."),
+    "start": _label("The state that the trial began in."),
+    "distance": Column("integer", "moves", "The fewest moves from start to goal."),
+    "n_moves": Column("integer", "moves", "Moves made, wall hits included."),
+    "outcome": _label(
+        "`optimal` (solved in the minimum), `suboptimal` (solved in more), `failed` (out of moves "
+        "or time) or `unfinished` (cut off, or still in play)."
+    ),
+    "points": Column("integer", "points", "Points earned. Empty in a game without points."),
+    "interrupted": _flag("Whether the page was hidden or reloaded during the trial."),
+    "controls": _label("How moves were made, such as `drag`, `keys` or `click`."),
+    "move_limit": Column("integer", "moves", "Moves allowed. Empty for no limit."),
+    "deadline_ms": _ms("Play time allowed. Empty for no deadline."),
+    "minimum_shown": _flag("Whether the player was shown the distance."),
+    "onset_ms": _ms("The participant's play time at the frame that first showed the trial."),
+    "duration_ms": _ms("Play time from start to end. Empty while in play."),
+    "status": _label("`playing`, `between_sessions` or `finished`."),
+    "is_bot": _flag("Whether the participant is simulated."),
+    "source": _label("How the participant joined. Conditions are balanced within each source."),
+    "key_mapping": _label("Each key's jump, as KEY:columns to the right,rows up."),
+    "seed": Column("integer", "label", "With the study's settings, it fixes every draw."),
+    "bot_model": _label("A bot's true model."),
+    "bot_parameters": Column("text", "JSON", "A bot's true parameters, at full precision."),
+    "n_trials": Column("integer", "trials", "Trials begun."),
+    "n_optimal": Column("integer", "trials", "Trials solved in the minimum."),
+    "started_at": _utc("When the server learnt of the start."),
+    "last_seen_at": _utc("When the server last stored an event of this participant."),
+    "day": Column("text", "date", "The date on the participant's device. A bot's is virtual."),
+    "ended_at": _utc("When the server learnt of the end."),
+    "end_reason": _label(
+        "`completed` (no trials left), `time_up`, or `left` (found open on a later day). "
+        "Empty while open."
+    ),
+    "stream_id": _ordinal("The page load. A later one has a higher number."),
+    "number": _ordinal("The event's number within its page load, moves included."),
+    "type": _label("What happened, such as `trial_start`, `hidden`, `reload` or `cancelled_drop`."),
+    "play_ms": _ms("The participant's play time at the event."),
+    "detail": Column("text", "JSON", "The rest of the event."),
+    "set_aside": _label("Why the event did not count. Empty if it did."),
+}
+
+TABLES = {
+    name: columns.split()
+    for name, columns in {
+        "moves": (
+            "participant trial move goal state_before action state_after time_ms pickup_ms "
+            "condition excluded session phase wall_hit received_at"
+        ),
+        "trials": (
+            "participant trial session phase start goal distance n_moves outcome points "
+            "interrupted condition excluded controls move_limit deadline_ms minimum_shown "
+            "onset_ms duration_ms"
+        ),
+        "participants": (
+            "participant condition status is_bot source excluded key_mapping seed bot_model "
+            "bot_parameters session phase n_trials n_optimal n_moves points started_at last_seen_at"
+        ),
+        "sessions": (
+            "participant session day duration_ms end_reason started_at ended_at condition excluded"
+        ),
+        "events": "participant stream_id number type trial play_ms detail set_aside received_at",
+    }.items()
+}

@@ -1,0 +1,108 @@
+"""Puts the Flask application together."""
+
+import mimetypes
+from datetime import timedelta
+from hashlib import sha256
+from pathlib import Path
+
+from flask import Flask, Response, redirect, render_template, request, url_for
+from flask.sessions import SecureCookieSessionInterface
+from flask.typing import ResponseReturnValue
+from flask_babel import Babel, get_locale, gettext
+from flask_compress import Compress
+from werkzeug.exceptions import BadRequest, HTTPException, NotFound, ServiceUnavailable
+from werkzeug.middleware.proxy_fix import ProxyFix
+
+from forethought.admin import site
+from forethought.assets import asset_folder
+from forethought.config import Config
+from forethought.models.errors import InputError
+from forethought.play import api, pages
+from forethought.store.database import Database, Unavailable
+from forethought.studies.catalogue import UnknownStudyError
+
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; "
+        "object-src 'none'"
+    ),
+    "Referrer-Policy": "no-referrer",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+class _Sessions(SecureCookieSessionInterface):
+    """Schools serve plain HTTP, so the cookie is `Secure` exactly when the request is."""
+
+    def get_cookie_secure(self, app: Flask) -> bool:
+        return request.is_secure
+
+    def get_cookie_path(self, app: Flask) -> str:
+        return f"{request.script_root}/admin"
+
+
+def create_app(config: Config | None = None) -> Flask:
+    config = config or Config.from_environment()
+    static = asset_folder("static")
+    # Windows can have another type on record, and browsers then refuse to run modules.
+    mimetypes.add_type("text/javascript", ".js")
+    app = Flask(
+        "forethought",
+        static_folder=static,
+        # The version is in the path, so that it also covers the modules that a module imports.
+        static_url_path=f"/static/{_fingerprint(static)}",
+        template_folder=asset_folder("templates"),
+    )
+    app.config.update(
+        SECRET_KEY=config.secret_key,
+        SESSION_COOKIE_NAME="forethought_session",
+        SESSION_COOKIE_SAMESITE="Lax",
+        SEND_FILE_MAX_AGE_DEFAULT=timedelta(days=365),
+        MAX_CONTENT_LENGTH=1_000_000,
+    )
+    app.session_interface = _Sessions()
+    database = Database(config)
+    app.extensions.update(config=config, database=database)
+    if config.behind_proxy:
+        app.wsgi_app = ProxyFix(app.wsgi_app, x_for=0, x_host=1, x_prefix=1)  # type: ignore[method-assign]
+
+    Compress(app)
+    translations = Path(app.root_path, "translations").glob("*/LC_MESSAGES")
+    languages = ["en", *(folder.parent.name for folder in translations)]
+    Babel(app, locale_selector=lambda: request.accept_languages.best_match(languages))
+    app.jinja_env.globals.update(get_locale=get_locale, translate=gettext)
+    app.register_blueprint(pages.blueprint)
+    app.register_blueprint(api.blueprint)
+    site.install(app)
+
+    @app.get("/")
+    def home() -> ResponseReturnValue:
+        return redirect(url_for("admin.dashboard.studies"))
+
+    @app.get("/healthz")
+    def health() -> ResponseReturnValue:
+        database.ping()
+        return {"status": "ok"}
+
+    app.after_request(_add_headers)
+    app.register_error_handler(HTTPException, _error_page)
+    app.register_error_handler(UnknownStudyError, lambda _: _error_page(NotFound()))
+    app.register_error_handler(InputError, lambda error: _error_page(BadRequest(str(error))))
+    app.register_error_handler(Unavailable, lambda _: _error_page(ServiceUnavailable()))
+    return app
+
+
+def _fingerprint(folder: Path) -> str:
+    contents = (path.read_bytes() for path in sorted(folder.rglob("*")) if path.is_file())
+    return sha256(b"".join(contents)).hexdigest()[:10]
+
+
+def _add_headers(response: Response) -> Response:
+    response.headers.update(_HEADERS)
+    if request.endpoint != "static":
+        response.headers["Cache-Control"] = "no-store"
+    return response
+
+
+def _error_page(error: HTTPException) -> ResponseReturnValue:
+    return render_template("error.html", error=error), error.code or 500

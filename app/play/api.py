@@ -1,0 +1,106 @@
+"""The JSON endpoints. A token in the body authorises each request: none reads a cookie."""
+
+import hmac
+from time import perf_counter
+from typing import Any, TypeVar
+
+from flask import Blueprint, abort, current_app, request
+from flask.typing import ResponseReturnValue
+from flask_babel import gettext
+from pydantic import ValidationError
+from werkzeug.exceptions import HTTPException
+
+from forethought.play import streams
+from forethought.play.enrolment import enrol_bot
+from forethought.play.protocol import MAX_REQUEST_BYTES, Batch, BotEntry, Message, Opening
+from forethought.play.view import opening_view, trials_ahead
+from forethought.store.database import Unavailable
+from forethought.studies import catalogue
+from forethought.web import config, database
+
+blueprint = Blueprint("api", __name__, url_prefix="/api")
+M = TypeVar("M", bound=Message)
+
+# A page waits this many times as long as its batch took, so a busy server gets larger batches.
+_PAUSE_FACTOR = 20
+_MAX_PAUSE_MS = 2000
+
+
+@blueprint.post("/studies/<name>/streams")
+def open_stream(name: str) -> dict[str, Any]:
+    opening = _read(Opening)
+    with database().read() as connection:
+        study = catalogue.get(connection, name)
+    token, participant, replay = streams.open_stream(database(), study.name, opening.key)
+    view = opening_view(replay, opening.today, gettext)
+    return {"stream": token, "participant": participant, **view}
+
+
+@blueprint.post("/events")
+def append_events() -> dict[str, Any]:
+    batch = _read(Batch)
+    began = perf_counter()
+    acknowledged, standing, replay = streams.append(database(), batch)
+    pause_ms = min(_MAX_PAUSE_MS, round((perf_counter() - began) * 1000 * _PAUSE_FACTOR))
+    reply: dict[str, Any] = {
+        "acknowledged": acknowledged,
+        "standing": standing,
+        "pause_ms": pause_ms,
+    }
+    if batch.ahead:
+        reply["ahead"] = trials_ahead(replay)
+    return reply
+
+
+@blueprint.get("/studies/<name>/design")
+def design_for_bots(name: str) -> dict[str, Any]:
+    _require_bot_key()
+    with database().read() as connection:
+        study = catalogue.get(connection, name)
+    return {"name": study.name, "task": study.task.name, "play": study.play.model_dump()}
+
+
+@blueprint.post("/studies/<name>/bots")
+def add_bot(name: str) -> dict[str, Any]:
+    _require_bot_key()
+    bot = enrol_bot(database(), name, _read(BotEntry))
+    return {"condition": bot.condition}
+
+
+def _require_bot_key() -> None:
+    shown = request.headers.get("Authorization", "")
+    if not hmac.compare_digest(shown.encode(), f"Bearer {config().bot_key}".encode()):
+        abort(
+            403, "Wrong bot key. Set FORETHOUGHT_BOT_KEY to what the server's bot-key file holds."
+        )
+
+
+def _read(kind: type[M]) -> M:
+    request.max_content_length = MAX_REQUEST_BYTES
+    try:
+        return kind.model_validate_json(request.get_data())
+    except ValidationError as error:
+        problem = error.errors()[0]
+        place = ".".join(map(str, problem["loc"])) or "the body"
+        abort(400, f"Malformed request: {place[:100]}: {problem['msg'][:300]}.")
+
+
+@blueprint.errorhandler(HTTPException)
+def _refusal(error: HTTPException) -> ResponseReturnValue:
+    return {"error": error.description}, error.code or 500
+
+
+@blueprint.errorhandler(streams.UnknownTokenError)
+def _unknown_token(_error: Exception) -> ResponseReturnValue:
+    return {"error": "This server does not know that key or stream."}, 403
+
+
+@blueprint.errorhandler(catalogue.UnknownStudyError)
+def _unknown_study(_error: Exception) -> ResponseReturnValue:
+    return {"error": "This server has no study of that name."}, 404
+
+
+@blueprint.errorhandler(Unavailable)
+def _database_away(error: Unavailable) -> ResponseReturnValue:
+    current_app.logger.error("The database failed: %s", error.orig)
+    return {"error": "The database is not answering. Nothing was stored."}, 503

@@ -1,0 +1,56 @@
+"""Where a participant stands: all that the rules need in order to judge the next event."""
+
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from forethought.models.contract import Stage
+
+
+@dataclass(slots=True)
+class Position:
+    stage: Stage
+    trial: int = 1  # the trial in play, or else the next
+    state: str | None = None  # None between trials
+    trial_moves: int = 0
+    trial_onset_ms: float = 0
+    interrupted: bool = False
+    session: int = 0  # the session in play, or else the last
+    in_session: bool = False
+    session_onset_ms: float = 0
+    day: date | None = None
+    acted_ms: float = 0  # play time of the latest event that the rules judged
+    clock_ms: float = 0  # the same, notes included: a reloaded page goes on from here
+    finished: bool = False
+    phase: int | None = None
+    n_optimal: int = 0
+    n_moves: int = 0
+    points: int | None = None
+
+    @staticmethod
+    def from_json(text: str) -> "Position":
+        return _ADAPTER.validate_json(text)
+
+    @property
+    def status(self) -> str:
+        if self.finished:
+            return "finished"
+        return "between_sessions" if self.session and not self.in_session else "playing"
+
+    def columns(self) -> dict[str, Any]:
+        """The position as stored, with the totals that the dashboard reads."""
+        return {
+            "position": _ADAPTER.dump_json(self).decode(),
+            "status": self.status,
+            "session": self.session,
+            "phase": self.phase,
+            "n_trials": self.trial - (self.state is None),
+            "n_optimal": self.n_optimal,
+            "n_moves": self.n_moves,
+            "points": self.points,
+        }
+
+
+_ADAPTER = TypeAdapter(Position)

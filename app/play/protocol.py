@@ -1,0 +1,88 @@
+"""The requests that a page or a bot may send. docs/protocol.md describes the exchange."""
+
+from datetime import date
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from forethought.models.draws import SEED_LIMIT
+from forethought.tokens import TOKEN_PATTERN
+
+MAX_BATCH_EVENTS = 500
+MAX_REQUEST_BYTES = 1_000_000
+
+Token = Annotated[str, Field(pattern=TOKEN_PATTERN)]
+Count = Annotated[int, Field(ge=1, le=10**9)]
+PlayTime = Annotated[float, Field(ge=0, le=1e11)]
+Word = Annotated[str, Field(pattern=r"^[\w-]{1,40}$")]
+Scalar = Annotated[str, Field(max_length=1000)] | bool | int | float | None
+Detail = Annotated[dict[Word, Scalar], Field(max_length=20)]
+
+
+class Message(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False)
+
+
+class _Event(Message):
+    n: Count
+    at: PlayTime
+
+
+class SessionStart(_Event):
+    type: Literal["session_start"] = "session_start"
+    day: date
+
+
+class SessionEnd(_Event):
+    type: Literal["session_end"] = "session_end"
+    reason: Literal["completed", "time_up", "left"]
+
+
+class TrialStart(_Event):
+    type: Literal["trial_start"] = "trial_start"
+    trial: Count
+    start: Word
+    goal: Word
+
+
+class MoveMade(_Event):
+    type: Literal["move"] = "move"
+    trial: Count
+    move: Count
+    action: Word
+    to: Word
+    picked_up_at: PlayTime | None = None
+
+
+class Timeout(_Event):
+    type: Literal["timeout"] = "timeout"
+    trial: Count
+
+
+class Note(_Event):
+    """Something worth keeping that is no part of the rules, such as a cancelled drop."""
+
+    type: Literal["note"] = "note"
+    name: Word
+    detail: Detail = {}
+
+
+Event = SessionStart | SessionEnd | TrialStart | MoveMade | Timeout | Note
+
+
+class Batch(Message):
+    stream: Token
+    events: list[Annotated[Event, Field(discriminator="type")]] = Field(max_length=MAX_BATCH_EVENTS)
+    ahead: bool = False
+
+
+class Opening(Message):
+    key: Token
+    today: date
+
+
+class BotEntry(Message):
+    key: Token
+    seed: int = Field(ge=0, lt=SEED_LIMIT)
+    model: Word
+    parameters: dict[Word, float] = Field(max_length=20)

@@ -1,0 +1,140 @@
+"""Streams: each page load opens one, and appends its events to it. Each event is stored once."""
+
+import json
+from functools import lru_cache
+from typing import Any, Literal, NamedTuple
+
+from forethought.models.contract import Game
+from forethought.models.registry import find_task
+from forethought.play.position import Position
+from forethought.play.protocol import Batch, Event, MoveMade, Note
+from forethought.play.replay import IllegalEventError, Replay, Row
+from forethought.store import play as store
+from forethought.store.database import Connection, Database
+from forethought.store.tables import Record, now
+from forethought.studies.catalogue import stored_settings
+from forethought.tokens import digest, new_token
+
+# "resync": the page's state is not the server's. "superseded": another page has taken over.
+Standing = Literal["ok", "resync", "superseded"]
+
+
+class UnknownTokenError(Exception):
+    pass
+
+
+class Opened(NamedTuple):
+    token: str
+    participant: str
+    replay: Replay
+
+
+class Receipt(NamedTuple):
+    acknowledged: int  # the batch's events up to this number are on disk
+    standing: Standing
+    replay: Replay
+
+
+def open_stream(database: Database, study: str, key: str) -> Opened:
+    token = new_token()
+    with database.write() as connection:
+        player = store.lock_by_key(connection, study, key)
+        if player is None:
+            raise UnknownTokenError
+        replay = _replay(player)
+        replay.interrupt()
+        stream_id = store.add_stream(connection, player.id, digest(token))
+        name = "reload" if replay.position.session else "page_load"
+        opening = Note.model_construct(n=0, at=replay.position.clock_ms, name=name)
+        _save(connection, player, stream_id, replay, [_event_row(opening, replay)], stream_id)
+    return Opened(token, player.pseudonym, replay)
+
+
+def append(database: Database, batch: Batch) -> Receipt:
+    with database.write() as connection:
+        player = store.lock_by_stream(connection, digest(batch.stream))
+        if player is None:
+            raise UnknownTokenError
+        replay, replayed, current = _replay(player), player.replayed, player.current_stream_id
+        rows: list[Row] = []
+        for event in sorted(batch.events, key=lambda event: event.n):
+            if event.n <= replayed:
+                continue
+            if current == player.stream_id and event.n > replayed + 1:
+                # A page sends from its oldest unacknowledged event, so the missing ones are gone.
+                current = None
+            if current != player.stream_id:
+                reason = "superseded" if current else "past a gap"
+                rows.append(_event_row(event, replay, reason))
+                continue
+            replayed = event.n
+            try:
+                replay.apply(event)
+            except IllegalEventError as complaint:
+                rows.append(_event_row(event, replay, f"illegal: {complaint}"))
+            else:
+                if not isinstance(event, MoveMade):
+                    rows.append(_event_row(event, replay))
+        if replayed > player.replayed:
+            store.mark_replayed(connection, player.stream_id, replayed)
+        if rows or replay.moves:
+            _save(connection, player, player.stream_id, replay, rows, current)
+
+    standing: Standing = "ok"
+    if current and current != player.stream_id:
+        standing = "superseded"
+    elif current is None or any(row["set_aside"] for row in rows):
+        standing = "resync"
+    return Receipt(max((event.n for event in batch.events), default=0), standing, replay)
+
+
+@lru_cache(maxsize=4096)
+def _game(task: str, settings_json: str, condition: str, seed: int) -> Game[Any]:
+    return find_task(task).game(stored_settings(task, settings_json), condition, seed)
+
+
+def _replay(player: Record) -> Replay:
+    game = _game(player.task, player.settings, player.condition, player.seed)
+    return Replay(game, Position.from_json(player.position))
+
+
+def _event_row(event: Event, replay: Replay, set_aside: str | None = None) -> Row:
+    if isinstance(event, Note):
+        in_play = replay.position.state is not None and not set_aside
+        kind, detail, trial = event.name, event.detail, replay.position.trial if in_play else None
+    else:
+        detail = event.model_dump(mode="json", exclude={"n", "at", "type"}, exclude_none=True)
+        kind, trial = event.type, getattr(event, "trial", None)
+        detail.pop("trial", None)
+    return {
+        "number": event.n,
+        "type": kind,
+        "trial": trial,
+        "play_ms": event.at,
+        "detail": json.dumps(detail) if detail else None,
+        "set_aside": set_aside,
+    }
+
+
+def _save(
+    connection: Connection,
+    player: Record,
+    stream_id: int,
+    replay: Replay,
+    event_rows: list[Row],
+    current_stream_id: int | None,
+) -> None:
+    received = now()
+    store.add_records(
+        connection,
+        {"participant_id": player.id, "stream_id": stream_id, "received_at": received},
+        moves=replay.moves,
+        events=event_rows,
+        trials=replay.trials,
+        sessions=[
+            row | {"started_at": received, "ended_at": received if row["end_reason"] else None}
+            for row in replay.sessions.values()
+        ],
+    )
+    changes = {"last_seen_at": received, "stream_id": current_stream_id}
+    store.update_participant(connection, player.id, replay.position.columns() | changes)

@@ -1,0 +1,79 @@
+"""The rules as data, so that a page can answer at once and play on without the server."""
+
+from dataclasses import asdict
+from datetime import date
+from math import ceil
+from typing import Any
+
+from forethought.models.contract import Game, Outcome, Stage, Translate, Trial
+from forethought.play.replay import Replay
+
+_OFFLINE_SECONDS = 60
+_QUICKEST_SOLUTION_SECONDS = 0.5
+_OUTCOMES: tuple[Outcome, ...] = ("optimal", "suboptimal", "failed")
+
+
+def opening_view(replay: Replay, today: date, translate: Translate) -> dict[str, Any]:
+    game = replay.game
+    return {
+        "due": replay.due(today),
+        "position": asdict(replay.position),
+        "sessions": game.sessions._asdict(),
+        "feedback_ms": game.settings.feedback_seconds * 1000,
+        "gap_ms": game.settings.gap_seconds * 1000,
+        "moves": {controls: dict(game.moves(controls)) for controls in game.controls},
+        "briefings": {phase: b._asdict() for phase, b in game.briefings(translate).items()},
+        "layout": game.layout(translate),
+        "ahead": trials_ahead(replay),
+    }
+
+
+def trials_ahead(replay: Replay) -> dict[str, Any]:
+    """A graph whose nodes are (trial number, stage), and whose edges are outcomes.
+
+    A node is [index in `trials`, stage, {outcome: the next node}]. A node that the schedule does
+    not have is null. The page asks again at trial `renew_at`, while a minute's worth is left.
+    """
+    game, first = replay.game, replay.position.trial
+    margin = _trials_in_a_minute(game)
+    renew_at = first + ceil(margin / 2)
+    trials: dict[Trial, int] = {}
+    nodes: dict[str, Any] = {}
+    stages = {replay.position.stage}
+    for number in range(first, renew_at + margin):
+        following: set[Stage] = set()
+        for stage in stages:
+            if (trial := game.deal(number, stage)) is None:
+                nodes[_node(number, stage)] = None
+                continue
+            after = {outcome: game.advance(stage, outcome) for outcome in _OUTCOMES}
+            edges = {outcome: _node(number + 1, to) for outcome, to in after.items()}
+            nodes[_node(number, stage)] = [trials.setdefault(trial, len(trials)), stage, edges]
+            following.update(after.values())
+        stages = following
+    return {
+        "first": _node(first, replay.position.stage),
+        "renew_at": renew_at,
+        "nodes": nodes,
+        "trials": [_with_verdicts(trial) for trial in trials],
+    }
+
+
+def _trials_in_a_minute(game: Game[Any]) -> int:
+    pause = game.settings.feedback_seconds + game.settings.gap_seconds
+    return ceil(_OFFLINE_SECONDS / max(1, pause + _QUICKEST_SOLUTION_SECONDS))
+
+
+def _node(number: int, stage: Stage) -> str:
+    return ".".join(map(str, (number, *stage)))
+
+
+def _with_verdicts(trial: Trial) -> dict[str, Any]:
+    """`arrivals` goes by the number of moves beyond the minimum, and its last entry repeats."""
+    extras = range(max(2, len(trial.rewards)))
+    shown = trial._asdict()
+    del shown["rewards"]
+    return shown | {
+        "arrivals": [trial.arrival(trial.distance + extra)._asdict() for extra in extras],
+        "failure": trial.failure()._asdict(),
+    }

@@ -1,0 +1,55 @@
+"""Queries about experimenters' accounts, invitations and failed attempts to get in."""
+
+from datetime import timedelta
+
+from sqlalchemy import Connection, delete, func, insert, select, update
+
+from forethought.store.tables import Record, accounts, failed_attempts, invitations, now
+
+
+def add(connection: Connection, name: str, password_hash: str) -> Record:
+    query = insert(accounts).values(name=name, password_hash=password_hash, created_at=now())
+    return connection.execute(query.returning(accounts)).one()
+
+
+def find(connection: Connection, name: str) -> Record | None:
+    return connection.execute(select(accounts).where(accounts.c.name == name)).first()
+
+
+def every(connection: Connection) -> list[Record]:
+    return list(connection.execute(select(accounts).order_by(accounts.c.name)))
+
+
+def set_password_hash(connection: Connection, account_id: int, password_hash: str) -> None:
+    query = update(accounts).where(accounts.c.id == account_id)
+    connection.execute(query.values(password_hash=password_hash))
+
+
+def add_invitation(connection: Connection, token_digest: str, lifetime: timedelta) -> None:
+    query = insert(invitations).values(token_digest=token_digest, expires_at=now() + lifetime)
+    connection.execute(query)
+
+
+def find_invitation(connection: Connection, token_digest: str) -> Record | None:
+    query = select(invitations).where(
+        invitations.c.token_digest == token_digest, invitations.c.expires_at > now()
+    )
+    return connection.execute(query.with_for_update()).first()
+
+
+def drop_invitations(connection: Connection) -> None:
+    connection.execute(delete(invitations))
+
+
+def recent_failures(connection: Connection, subject: str, window: timedelta) -> int:
+    connection.execute(delete(failed_attempts).where(failed_attempts.c.failed_at < now() - window))
+    query = select(func.count()).where(failed_attempts.c.subject == subject)
+    return connection.execute(query).scalar_one()
+
+
+def add_failure(connection: Connection, subject: str) -> None:
+    connection.execute(insert(failed_attempts).values(subject=subject, failed_at=now()))
+
+
+def forget_failures(connection: Connection, subject: str) -> None:
+    connection.execute(delete(failed_attempts).where(failed_attempts.c.subject == subject))

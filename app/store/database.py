@@ -1,0 +1,81 @@
+"""Connections and transactions, on SQLite or PostgreSQL."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from threading import Lock
+
+from sqlalchemy import URL, create_engine, event, make_url, select
+from sqlalchemy import Connection as Connection
+from sqlalchemy.exc import ArgumentError, DBAPIError, OperationalError
+
+from forethought.config import Config
+from forethought.models.errors import InputError
+from forethought.store import schema
+
+# What a query raises when the database is away, locked or out of room.
+Unavailable = OperationalError
+# The same, or any other complaint of the database, such as a damaged file.
+Failure = DBAPIError
+
+
+class Database:
+    def __init__(self, config: Config) -> None:
+        """Connect, and bring the schema up to date."""
+        url = _url(config)
+        self.is_sqlite = url.get_backend_name() == "sqlite"
+        self.engine = create_engine(url, pool_size=10, max_overflow=20, hide_parameters=True)
+        # SQLite's own waiting is a sleep and retry, which is slow and unfair among threads.
+        self._write_lock = Lock() if self.is_sqlite else nullcontext()
+        if self.is_sqlite:
+            event.listen(self.engine, "connect", _make_durable)
+        with self.read() as connection:
+            is_current = schema.is_current(connection)
+        if not is_current:
+            with self.write() as connection:
+                schema.upgrade(connection)
+
+    @contextmanager
+    def write(self) -> Iterator[Connection]:
+        """A transaction that is on disk once the block ends."""
+        with self._write_lock, self.engine.begin() as connection:
+            if self.is_sqlite:
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+            yield connection
+
+    @contextmanager
+    def read(self) -> Iterator[Connection]:
+        """One snapshot, however much is written meanwhile."""
+        with self.engine.connect() as connection:
+            if self.is_sqlite:
+                connection.exec_driver_sql("BEGIN")
+            else:
+                connection.execution_options(isolation_level="REPEATABLE READ")
+            yield connection
+
+    def ping(self) -> None:
+        with self.read() as connection:
+            connection.execute(select(schema.version_table))
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+
+def _url(config: Config) -> URL:
+    if not config.database_url:
+        return URL.create("sqlite", database=str(config.path("forethought.sqlite")))
+    try:
+        url = make_url(config.database_url)
+    except (ArgumentError, ValueError):
+        url = None
+    if url is None or url.get_backend_name() not in ("postgresql", "postgres"):
+        raise InputError(
+            "FORETHOUGHT_DATABASE_URL must look like postgresql://USER:PASSWORD@HOST/DATABASE."
+        )
+    return url.set(drivername="postgresql+psycopg")
+
+
+def _make_durable(connection: sqlite3.Connection, _record: object) -> None:
+    connection.isolation_level = None  # `read` and `write` begin their own transactions
+    for pragma in ("busy_timeout=30000", "journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON"):
+        connection.execute(f"PRAGMA {pragma}")

@@ -1,0 +1,44 @@
+"""The queries behind the exported tables."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, select
+
+from forethought.store.tables import Record, events, moves, participants, sessions, trials
+
+_TABLES = {table.name: table for table in (moves, trials, participants, sessions, events)}
+_DERIVED: dict[str, ColumnElement[Any]] = {
+    "participant": participants.c.pseudonym,
+    "wall_hit": moves.c.state_before == moves.c.state_after,
+}
+_CHUNK_ROWS = 5000
+
+
+def participant_ids(connection: Connection, study_id: int, *, bots: bool) -> list[int]:
+    query = select(participants.c.id).where(participants.c.study_id == study_id)
+    if not bots:
+        query = query.where(~participants.c.is_bot)
+    return list(connection.scalars(query.order_by(participants.c.id)))
+
+
+def chunks(
+    connection: Connection, table_name: str, columns: Sequence[str], ids: Sequence[int]
+) -> Iterator[Sequence[Record]]:
+    """These participants' rows, in order of play. A move also has the columns of its trial."""
+    table = _TABLES[table_name]
+    sources, joined = [table], table.join(participants) if table is not participants else table
+    if table is moves:
+        same_trial = (trials.c.participant_id == moves.c.participant_id) & (
+            trials.c.trial == moves.c.trial
+        )
+        sources, joined = [moves, trials], joined.join(trials, same_trial)
+    available: dict[str, ColumnElement[Any]] = dict(_DERIVED)
+    for source in (participants, *reversed(sources)):
+        available.update(source.c.items())
+    query = select(*(available[name] for name in columns)).select_from(joined)
+    owner = next(iter(table.primary_key))
+    # A few participants at a time, so that neither database ever sorts a whole study.
+    for first in range(0, len(ids), 20):
+        some = query.where(owner.in_(ids[first : first + 20])).order_by(*table.primary_key)
+        yield from connection.execute(some).partitions(_CHUNK_ROWS)

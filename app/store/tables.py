@@ -1,0 +1,188 @@
+"""The schema. The migrations build it, and a test holds the two together."""
+
+from datetime import UTC, datetime
+from typing import Any
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    DateTime,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    MetaData,
+    Row,
+    Table,
+    Text,
+)
+
+Record = Row[*tuple[Any, ...]]
+
+metadata = MetaData(
+    naming_convention={
+        "pk": "pk_%(table_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_name)s",
+        "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+        "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+    }
+)
+
+
+def now() -> datetime:
+    """Every stored time is UTC without a zone, which both databases keep as it is."""
+    return datetime.now(UTC).replace(tzinfo=None)
+
+
+def _required(name: str, kind: Any, *rules: Any, **options: Any) -> Column[Any]:
+    return Column(name, kind, *rules, nullable=False, **options)
+
+
+def _participant(**options: Any) -> Column[Any]:
+    return _required("participant_id", Integer, ForeignKey("participants.id"), **options)
+
+
+studies = Table(
+    "studies",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    _required("name", Text),
+    _required("lookup_name", Text, unique=True),  # the name in lower case
+    _required("title", Text),
+    _required("task", Text),
+    _required("task_version", Integer),
+    _required("settings", Text),  # JSON, with every default and draw resolved
+    _required("created_at", DateTime),
+)
+
+participants = Table(
+    "participants",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    _required("study_id", Integer, ForeignKey("studies.id")),
+    _required("pseudonym", Text, unique=True),
+    _required("key", Text, unique=True),  # the secret part of the personal link
+    _required("source", Text),
+    _required("condition", Text),
+    _required("seed", BigInteger),
+    Column("key_mapping", Text),
+    _required("is_bot", Boolean),
+    Column("bot_model", Text),
+    Column("bot_parameters", Text),
+    _required("excluded", Boolean, default=False),
+    _required("started_at", DateTime),
+    # The rest changes in the same transaction as the events that change it.
+    Column("stream_id", Integer),  # the one stream whose events count
+    _required("position", Text),  # JSON: all that the rules need to judge the next event
+    _required("status", Text),
+    _required("session", Integer),
+    Column("phase", Integer),
+    _required("n_trials", Integer),
+    _required("n_optimal", Integer),
+    _required("n_moves", Integer),
+    Column("points", Integer),
+    _required("last_seen_at", DateTime),
+    Index(None, "study_id", "source", "condition"),
+)
+
+streams = Table(
+    "streams",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    _required("token_digest", Text, unique=True),
+    _participant(index=True),
+    _required("replayed", Integer),  # events 1 to this number are stored
+)
+
+sessions = Table(
+    "sessions",
+    metadata,
+    _participant(primary_key=True),
+    Column("session", Integer, primary_key=True),
+    _required("day", Text),
+    _required("started_at", DateTime),
+    Column("ended_at", DateTime),
+    Column("duration_ms", Double),
+    Column("end_reason", Text),
+)
+
+trials = Table(
+    "trials",
+    metadata,
+    _participant(primary_key=True),
+    Column("trial", Integer, primary_key=True),
+    _required("session", Integer),
+    _required("phase", Integer),
+    _required("start", Text),
+    _required("goal", Text),
+    _required("distance", Integer),
+    _required("controls", Text),
+    Column("move_limit", Integer),
+    Column("deadline_ms", Double),
+    _required("minimum_shown", Boolean),
+    _required("onset_ms", Double),
+    _required("n_moves", Integer),
+    _required("outcome", Text),
+    Column("points", Integer),
+    _required("interrupted", Boolean),
+    Column("duration_ms", Double),
+    sqlite_with_rowid=False,
+)
+
+moves = Table(
+    "moves",
+    metadata,
+    _participant(primary_key=True),
+    Column("trial", Integer, primary_key=True),
+    Column("move", Integer, primary_key=True),
+    _required("state_before", Text),
+    _required("action", Text),
+    _required("state_after", Text),
+    _required("time_ms", Double),
+    Column("pickup_ms", Double),
+    _required("stream_id", Integer),
+    _required("number", Integer),
+    _required("received_at", DateTime),
+    sqlite_with_rowid=False,
+)
+
+# All that was no move.
+events = Table(
+    "events",
+    metadata,
+    _participant(primary_key=True),
+    Column("stream_id", Integer, primary_key=True),
+    Column("number", Integer, primary_key=True),
+    _required("type", Text),
+    Column("trial", Integer),
+    _required("play_ms", Double),
+    Column("detail", Text),  # JSON
+    Column("set_aside", Text),  # why the event did not count
+    _required("received_at", DateTime),
+    sqlite_with_rowid=False,
+)
+
+accounts = Table(
+    "accounts",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    _required("name", Text, unique=True),
+    _required("password_hash", Text),
+    _required("created_at", DateTime),
+)
+
+invitations = Table(
+    "invitations",
+    metadata,
+    Column("token_digest", Text, primary_key=True),
+    _required("expires_at", DateTime),
+)
+
+failed_attempts = Table(
+    "failed_attempts",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    _required("subject", Text, index=True),
+    _required("failed_at", DateTime),
+)

@@ -1,0 +1,88 @@
+import json
+
+from forethought.exports import dataset
+from forethought.studies.design import from_toml
+
+from support.lab import read_csv
+from support.page import Page
+
+FIXED_COLUMNS = {
+    "moves": "participant,trial,move,goal,state_before,action,state_after,time_ms,pickup_ms,"
+    "condition,excluded",
+    "trials": "participant,trial,session,phase,start,goal,distance,n_moves,outcome,points,"
+    "interrupted,condition,excluded",
+    "participants": "participant,condition,status,is_bot,source",
+}
+
+
+def test_the_export_is_a_psych_ds_data_set_that_describes_every_column(lab, tmp_path):
+    study, out = lab.add_study("knight", "my-pilot_2"), tmp_path / "new" / "out"
+    lab.run("export", "my-pilot_2", "--out", out)
+    description = json.loads((out / "dataset_description.json").read_text())
+    headers = {path.name: path.read_text().strip() for path in (out / "data").iterdir()}
+
+    assert (description["@type"], description["name"]) == ("Dataset", "my-pilot_2")
+    variables = description["variableMeasured"]
+    assert {v["name"] for v in variables} == set(",".join(headers.values()).split(","))
+    assert all(v["description"] and v["unitText"] for v in variables)
+    for table, columns in FIXED_COLUMNS.items():
+        assert headers[f"study-mypilot2_table-{table}_data.csv"].startswith(columns)
+    assert from_toml((out / "study.toml").read_bytes()).play == study.play
+
+
+def test_bots_are_left_out_and_counted_unless_asked_for(lab, client, tmp_path):
+    lab.add_study("dcm")
+    lab.run("simulate", "study", "--participants", 23, "--trials", 3)
+    Page(client).start_session().solve().send()
+    trials = tmp_path / "out/data/study-study_table-trials_data.csv"
+
+    assert "Bots left out: 23" in lab.run("export", "study", "--out", tmp_path / "out")
+    assert len(read_csv(trials)) == 1
+    lab.run("export", "study", "--out", tmp_path / "out", "--bots")
+    assert len(read_csv(trials)) == 70
+    assert "simulated" in (tmp_path / "out/dataset_description.json").read_text()
+
+
+def test_all_tables_come_from_one_snapshot(lab, client, monkeypatch):
+    lab.add_study("dcm")
+    page = Page(client).start_session()
+    page.solve().send()
+    write_table = dataset._write_table
+
+    def write_while_playing(*arguments):
+        page.solve().send()
+        return write_table(*arguments)
+
+    monkeypatch.setattr(dataset, "_write_table", write_while_playing)
+    tables = lab.tables()
+    assert (len(tables["moves"]), len(tables["trials"])) == (2, 1)
+    assert tables["participants"][0]["n_moves"] == "2"
+
+
+def test_text_from_a_browser_is_no_formula_and_no_key_is_exported(lab, client):
+    lab.add_study("dcm")
+    page = Page(client)
+    page.log("note", name="-1-1", detail={"text": '=1+1\n"\x00é'})
+    page.send()
+    tables = lab.tables()
+
+    assert tables["events"][-1]["type"] == "'-1-1"
+    assert json.loads(tables["events"][-1]["detail"]) == {"text": '=1+1\n"\x00é'}
+    assert page.key not in str(tables)
+    assert page.view["stream"] not in str(tables)
+
+
+def test_an_export_overwrites_nothing_but_its_own_earlier_self(sqlite_lab, tmp_path):
+    for name in ("one", "two"):
+        sqlite_lab.add_study("dcm", name)
+    sqlite_lab.run("export", "one", "--out", tmp_path / "out")
+    (tmp_path / "study.toml").write_text("mine")
+
+    assert "another data set" in sqlite_lab.run(
+        "export", "two", "--out", tmp_path / "out", fails=True
+    )
+    assert "would overwrite" in sqlite_lab.run("export", "two", "--out", tmp_path, fails=True)
+    assert "Did you mean one?" in sqlite_lab.run(
+        "export", "onne", "--out", tmp_path / "x", fails=True
+    )
+    assert not (tmp_path / "x").exists()

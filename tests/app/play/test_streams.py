@@ -1,0 +1,177 @@
+import json
+from concurrent.futures import ThreadPoolExecutor
+from itertools import count
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from forethought.store import play as store
+from forethought.store.database import Unavailable
+
+from support.lab import pick
+from support.page import Page
+
+_study_numbers = count()
+
+
+@pytest.fixture
+def page(lab, client):
+    lab.add_study("knight", conditions=["full"])
+    return Page(client).start_session()
+
+
+def set_aside(lab):
+    return [(row["type"], row["set_aside"]) for row in lab.tables()["events"] if row["set_aside"]]
+
+
+@settings(max_examples=12, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(deliveries=st.lists(st.tuples(st.integers(1, 9), st.booleans()), max_size=12))
+def test_lost_replies_and_late_repeats_store_each_move_once(lab, client, deliveries):
+    name = lab.add_study("dcm", f"study{next(_study_numbers)}").name
+    page = Page(client, name).start_session()
+    for _ in range(6):
+        page.solve()
+    played = [(str(e["trial"]), str(e["move"]), e["to"]) for e in page.outbox if "move" in e]
+    sent = []
+    for size, reply_arrives in deliveries:
+        sent.append(page.outbox[:size])
+        assert page.post(sent[-1]).json["standing"] == "ok"
+        page.outbox = page.outbox[size:] if reply_arrives else page.outbox
+    assert page.send() == "ok"
+    for batch in reversed(sent):
+        assert page.post(batch).json["standing"] == "ok"
+
+    tables = lab.tables(name)
+    assert pick(tables["moves"], "trial move state_after") == played
+    assert pick(tables["participants"], "n_trials n_optimal n_moves") == [("6", "6", "15")]
+    assert len(tables["events"]) == 2 + 6
+
+
+def test_one_batch_sent_many_times_at_once_counts_once(lab, page):
+    batch = {"stream": page.view["stream"], "events": page.solve().outbox}
+
+    def send(_):
+        return page.client.application.test_client().post("/api/events", json=batch).json
+
+    with ThreadPoolExecutor(8) as pool:
+        assert {reply["acknowledged"] for reply in pool.map(send, range(16))} == {5}
+    assert pick(lab.tables()["participants"], "n_moves points") == [("3", "100")]
+
+
+@pytest.mark.parametrize(
+    ("change", "place"),
+    [
+        ({"n": "3"}, "events.2.move.n"),
+        ({"n": 0}, "events.2.move.n"),
+        ({"at": -1}, "events.2.move.at"),
+        ({"at": float("nan")}, "events.2.move.at"),
+        ({"to": "a\x00"}, "events.2.move.to"),
+        ({"trial": 10**30}, "events.2.move.trial"),
+        ({"points": 100}, "events.2.move.points"),
+        ({"type": "win"}, "events.2"),
+    ],
+)
+def test_a_malformed_batch_is_refused_by_name_and_changes_nothing(lab, page, change, place):
+    before = lab.tables()
+    page.start_trial().move().update(change)
+    reply = page.post(page.outbox)
+    assert (reply.status_code, reply.json["error"].split(": ")[1]) == (400, place)
+    assert lab.tables() == before
+
+
+def test_a_body_that_is_no_batch_is_refused(page):
+    note = page.log("note", name="hidden")
+    stranger = json.dumps({"stream": "x" * 32, "events": []})
+    bodies = [b"", b"\xff", b"[]", b"[" * 100_000, b" " * 1_000_001, stranger]
+    replies = [page.client.post("/api/events", data=body) for body in bodies]
+    assert [reply.status_code for reply in replies] == [400, 400, 400, 400, 413, 403]
+    assert all(reply.json["error"] for reply in replies)
+    assert page.post([note] * 501).status_code == 400
+
+
+@pytest.mark.parametrize(
+    ("change", "why"),
+    [
+        ({"to": "a1"}, "the board does not allow it"),
+        ({"action": "click"}, "the board does not allow it"),
+        ({"move": 2}, "it is not the trial's next move"),
+        ({"trial": 2}, "its trial is not in play"),
+        ({"at": 10_200.001}, "it is too late"),
+        ({"at": 150}, "its time is before that of an earlier event"),
+        ({"picked_up_at": 999}, "its pick-up time is wrong"),
+    ],
+)
+def test_an_illegal_move_is_kept_aside_and_never_becomes_a_move(lab, page, change, why):
+    page.start_trial().move().update(change)
+    assert page.send() == "resync"
+    assert page.outbox == []
+    assert lab.tables()["moves"] == []
+    assert set_aside(lab) == [("move", f"illegal: {why}")]
+
+    again = page.reloaded()
+    assert (again.state, again.solve().send()) == ("h8", "ok")
+
+
+def test_a_reload_resumes_inside_the_trial_and_marks_it(lab, page):
+    page.start_trial().move(after=4000)
+    page.send()
+    assert pick(lab.tables()["trials"], "n_moves outcome interrupted") == [
+        ("1", "unfinished", "FALSE")
+    ]
+
+    again = page.reloaded()
+    assert (again.state, again.at - again.onset) == (page.state, 4000)
+    again.solve().solve().send()
+    tables = lab.tables()
+    assert pick(tables["trials"], "outcome interrupted") == [
+        ("optimal", "TRUE"),
+        ("optimal", "FALSE"),
+    ]
+    assert [row["time_ms"] for row in tables["moves"][:3]] == ["4000.0", "4100.0", "4200.0"]
+
+
+def test_the_newest_page_takes_over_and_the_older_ones_events_are_kept_aside(lab, page):
+    page.send()
+    newer = page.reloaded()
+    late = list(page.solve().outbox)
+    assert page.send() == "superseded"
+    assert page.post(late).json["standing"] == "superseded"
+    assert newer.solve().send() == "ok"
+
+    assert set_aside(lab) == [("trial_start", "superseded")] + [("move", "superseded")] * 3
+    assert len(lab.tables()["moves"]) == 3
+
+
+def test_events_past_a_gap_are_kept_aside_and_so_is_what_was_missing(lab, page):
+    events = list(page.solve().outbox)
+    assert page.post(events[:2]).json["standing"] == "ok"
+    assert page.post(events[3:]).json["acknowledged"] == 5
+    assert page.post(events).json["standing"] == "resync"
+
+    assert set_aside(lab) == [("move", "past a gap")] * 3
+    assert page.reloaded().solve().send() == "ok"
+
+
+def test_a_failed_write_is_not_acknowledged_and_leaves_nothing_behind(lab, page, monkeypatch):
+    def fail(*_):
+        raise Unavailable("", None, OSError("disk full"))
+
+    before = lab.tables()
+    page.solve()
+    with monkeypatch.context() as patch:
+        patch.setattr(store, "update_participant", fail)
+        assert page.post(page.outbox).status_code == 503
+    assert lab.tables() == before
+    assert page.send() == "ok"
+    assert len(lab.tables()["moves"]) == 3
+
+
+@pytest.mark.parametrize("task", ["dcm", "knight"])
+def test_a_page_is_sent_enough_trials_for_a_minute_of_any_play(lab, client, task):
+    lab.add_study(task)
+    ahead = Page(client).ahead
+    nodes, depth = {ahead["first"]}, 0
+    while nodes <= ahead["nodes"].keys():
+        nodes, depth = {to for node in nodes for to in ahead["nodes"][node][2].values()}, depth + 1
+    assert (depth + 1 - ahead["renew_at"]) * 2 >= 60

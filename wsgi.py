@@ -1,0 +1,5 @@
+"""The entry point for a WSGI server of your own: `gunicorn --threads 16 wsgi:app`."""
+
+from forethought.factory import create_app
+
+app = create_app()
