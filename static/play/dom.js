@@ -1,0 +1,65 @@
+// Small helpers for drawing.
+
+/**
+ * @template {Element} E
+ * @param {E} element
+ * @param {Record<string, string | number>} attributes
+ * @param {(Node | string)[]} children
+ */
+function build(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, `${value}`);
+  element.append(...children);
+  return element;
+}
+
+/** @type {(tag: string, attributes?: Record<string, string | number>, ...children: (Node | string)[]) => HTMLElement} */
+export const html = (tag, attributes = {}, ...children) =>
+  build(document.createElement(tag), attributes, children);
+
+/** @type {(tag: string, attributes?: Record<string, string | number>, ...children: Node[]) => SVGElement} */
+export const svg = (tag, attributes = {}, ...children) =>
+  build(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+
+/** @param {string} name A symbol of a sheet that `loadArt` has loaded. */
+export const picture = (name) =>
+  svg("svg", { "aria-hidden": "true", "data-picture": name }, svg("use", { href: `#${name}` }));
+
+/**
+ * @param {ParentNode} parent
+ * @param {string} selector
+ */
+export const find = (parent, selector) =>
+  /** @type {HTMLElement} */ (parent.querySelector(selector));
+
+/**
+ * Fills the {names} of a translated text.
+ * @param {string} text
+ * @param {Record<string, string | number>} values
+ */
+export const fill = (text, values) => text.replace(/{(\w+)}/g, (_, name) => `${values[name]}`);
+
+/** A bar that fills from the left. */
+export function meter() {
+  const bar = html("div");
+  return {
+    element: html("div", { class: "meter" }, bar),
+    /** @param {number} share */
+    show(share) {
+      bar.style.transform = `scaleX(${Math.min(1, Math.max(0, share))})`;
+    },
+  };
+}
+
+/**
+ * Puts sprite sheets into the page, so that no frame of a trial waits for the network.
+ * @param {URL[]} urls
+ */
+export async function loadArt(...urls) {
+  for (const reply of await Promise.all(urls.map((url) => fetch(url)))) {
+    if (!reply.ok) throw new Error(`Could not load ${reply.url}`);
+    const sheet = new DOMParser().parseFromString(await reply.text(), "image/svg+xml");
+    document.body.append(html("div", { hidden: "" }, sheet.documentElement));
+  }
+}
+
+export const SHARED_ART = new URL("art.svg", import.meta.url);

@@ -1,0 +1,65 @@
+/**
+ * What the server sends, and what a task's board must provide.
+ *
+ * @typedef {[action: string, to: string]} Move
+ * @typedef {{outcome: "optimal" | "suboptimal" | "failed", points: number | null}} Verdict
+ * @typedef {Record<string, string | number | boolean | null>} Detail
+ * @typedef {{type: string, at: number} & Record<string, unknown>} PlayEvent
+ * @typedef {PlayEvent & {n: number}} NumberedEvent
+ *
+ * @typedef {object} Trial
+ * @property {number} number
+ * @property {number} phase
+ * @property {string} start
+ * @property {string} goal
+ * @property {number} distance
+ * @property {string} controls
+ * @property {number | null} move_limit
+ * @property {number | null} deadline_ms
+ * @property {boolean} minimum_shown
+ * @property {Verdict[]} arrivals By moves beyond the minimum; the last repeats.
+ * @property {Verdict} failure
+ *
+ * @typedef {[trial: number, stage: number[], next: Record<string, string>]} Node
+ * @typedef {{first: string, renew_at: number, nodes: Record<string, Node | null>, trials: Trial[]}} Ahead
+ *
+ * @typedef {object} Position
+ * @property {string | null} state
+ * @property {number} trial_moves
+ * @property {number} trial_onset_ms
+ * @property {number} session
+ * @property {boolean} in_session
+ * @property {number} session_onset_ms
+ * @property {number} clock_ms
+ * @property {number | null} phase
+ * @property {number | null} points
+ *
+ * @typedef {object} View
+ * @property {string} stream
+ * @property {"play" | "rest" | "close_session" | "finished"} due
+ * @property {Position} position
+ * @property {{total: number, length_ms: number, one_a_day: boolean, cuts_trial: boolean}} sessions
+ * @property {number} feedback_ms
+ * @property {number} gap_ms
+ * @property {Record<string, Record<string, Move[]>>} moves By controls, then by state.
+ * @property {Record<number, {heading: string, lines: string[]}>} briefings
+ * @property {any} layout
+ * @property {Ahead} ahead
+ *
+ * @typedef {{stage: number[], points: number | null, sessionShare: number}} Progress
+ *
+ * @typedef {object} Input What a board reports. Times are events' own `timeStamp`s.
+ * @property {(move: Move, timeStamp: number, pickedUp?: number) => void} move
+ * @property {(name: string, detail: Detail, timeStamp: number) => void} note
+ *
+ * @typedef {object} Board It draws and takes input. It knows no rules.
+ * @property {(trial: Trial, progress: Progress) => void} showTrial
+ * @property {(state: string, legal: Move[], nMoves: number) => void} showState
+ * @property {(share: number) => void} [showTimeLeft]
+ * @property {(verdict: Verdict, progress: Progress) => void} showVerdict
+ * @property {() => void} clear
+ *
+ * @typedef {(root: HTMLElement, layout: any, input: Input) => Promise<Board>} CreateBoard
+ */
+
+export {};
