@@ -5,8 +5,11 @@ import secrets
 import tempfile
 from contextlib import suppress
 from dataclasses import dataclass
+from os.path import expanduser  # unlike pathlib's, it takes an unknown ~name as it is
 from pathlib import Path
 from typing import Self
+
+from forethought.models.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -18,7 +21,7 @@ class Config:
     @classmethod
     def from_environment(cls) -> Self:
         return cls(
-            Path(os.environ.get("FORETHOUGHT_DATA") or "forethought-data").expanduser().resolve(),
+            Path(expanduser(os.environ.get("FORETHOUGHT_DATA") or "forethought-data")).resolve(),  # noqa: PTH111
             os.environ.get("FORETHOUGHT_DATABASE_URL"),
             os.environ.get("FORETHOUGHT_BEHIND_PROXY") == "1",
         )
@@ -34,7 +37,10 @@ class Config:
 
     @property
     def bot_key(self) -> str:
-        return os.environ.get("FORETHOUGHT_BOT_KEY") or self._generated("bot-key")
+        key = os.environ.get("FORETHOUGHT_BOT_KEY", "").strip()
+        if not (key.isascii() and key.isprintable()):
+            raise InputError("FORETHOUGHT_BOT_KEY must be one line of ASCII characters.")
+        return key or self._generated("bot-key")
 
     def _generated(self, name: str) -> str:
         path = self.path(name)

@@ -1,7 +1,8 @@
 """A bot's two ways to the service: straight to the database, or over HTTP."""
 
 from datetime import date
-from time import monotonic, sleep
+from threading import Event
+from time import monotonic
 from typing import Any, NamedTuple, Protocol
 from urllib.parse import quote
 
@@ -26,6 +27,7 @@ class Link(Protocol):
     design: Design
     batch_size: int
     players_at_once: int
+    stop: Event  # once set, nothing waits any longer
 
     def join(self, entry: BotEntry) -> Seat: ...
 
@@ -38,13 +40,14 @@ class DirectLink:
     players_at_once = 1
 
     def __init__(self, database: Database, study: str) -> None:
-        self.database = database
+        self.database, self.stop = database, Event()
         with database.read() as connection:
             self.design: Design = catalogue.get(connection, study)
 
     def join(self, entry: BotEntry) -> Seat:
         bot = enrol_bot(self.database, self.design.name, entry)
-        opened = streams.open_stream(self.database, self.design.name, entry.key)
+        opening = Opening(key=entry.key, today=date.min)
+        opened = streams.open_stream(self.database, self.design.name, opening)
         return Seat(bot.pseudonym, bot.condition, opened.token)
 
     def send(self, batch: Batch) -> streams.Standing:
@@ -61,7 +64,7 @@ class HttpLink:
     def __init__(self, url: str, study: str, bot_key: str) -> None:
         if not url.lower().startswith(("http://", "https://")):
             raise InputError(f"The address must begin with http:// or https://, unlike {url!r}.")
-        self.url = url.rstrip("/")
+        self.url, self.stop = url.rstrip("/"), Event()
         self.study_path = f"studies/{quote(study, safe='')}"
         headers = {"Authorization": f"Bearer {bot_key}", "Content-Type": "application/json"}
         self.pool = urllib3.PoolManager(headers=headers, maxsize=1000, retries=False, timeout=30)
@@ -82,7 +85,7 @@ class HttpLink:
         """Every request is safe to repeat."""
         method, body = ("POST", message.model_dump_json()) if message else ("GET", None)
         give_up, delay = monotonic() + patience, 0.05
-        while monotonic() < give_up:
+        while monotonic() < give_up and not self.stop.is_set():
             try:
                 reply = self.pool.request(method, f"{self.url}/api/{path}", body=body)
             except urllib3.exceptions.HTTPError:
@@ -93,6 +96,6 @@ class HttpLink:
                 if reply.status != 200:
                     raise InputError(f"The server refused: {reply.json().get('error')}")
                 return reply.json()
-            sleep(delay)
+            self.stop.wait(delay)
             delay = min(1, delay * 2)
         raise InputError(f"No working server answered at {self.url} for {patience:g} seconds.")

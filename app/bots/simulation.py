@@ -1,11 +1,10 @@
 """A cohort of bots plays a study."""
 
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, as_completed, wait
 from dataclasses import dataclass, field
 from itertools import islice
 from random import Random
-from threading import Event as Flag
 from time import monotonic
 from typing import Any
 
@@ -38,21 +37,25 @@ class Simulation:
         self.family = link.design.task.family()
         self.model: Model = self.family.find(cohort.model) if cohort.model else self.family.default
         self.model.check(cohort.fixed)
-        self._stop = Flag()
 
     def run(self, on_moves: OnMoves = lambda _: None) -> Iterator[int]:
         """Yields each bot's count of moves as it ends. `on_moves` gets the acknowledged moves."""
         cohort = self.cohort
         at_once = cohort.size if cohort.human_pace else self.link.players_at_once
+        playing: set[Future[int]] = set()
         with ThreadPoolExecutor(at_once) as pool:
             try:
-                # Bots join one by one, so that a seed gives each the same condition every time.
-                entries = (self._entry(index) for index in range(cohort.size))
-                playing = [pool.submit(self._play, e, self.link.join(e), on_moves) for e in entries]
-                for bot in as_completed(playing):
-                    yield bot.result()
-            finally:
-                self._stop.set()
+                for index in range(cohort.size):
+                    if len(playing) == at_once:
+                        done, playing = wait(playing, return_when=FIRST_COMPLETED)
+                        yield from (bot.result() for bot in done)
+                    # Bots join one by one, so that a seed gives each the same condition every time.
+                    entry = self._entry(index)
+                    playing.add(pool.submit(self._play, entry, self.link.join(entry), on_moves))
+                yield from (bot.result() for bot in as_completed(playing))
+            except BaseException:
+                self.link.stop.set()
+                raise
 
     def _entry(self, index: int) -> BotEntry:
         seed = draw(self.cohort.seed, "bot", index) % SEED_LIMIT
@@ -67,7 +70,7 @@ class Simulation:
         player = self.model.player(game, entry.parameters, rng)
         events = script(replay, player, self.family.median_move_ms, rng, self.cohort.last_trial)
         for batch in self._paced(events) if self.cohort.human_pace else self._hurried(events):
-            if self._stop.is_set():
+            if self.link.stop.is_set():
                 break
             if self.link.send(Batch(stream=seat.stream, events=batch)) != "ok":
                 raise InputError(
@@ -86,5 +89,5 @@ class Simulation:
     def _paced(self, events: Iterator[Event]) -> Iterable[list[Event]]:
         began = monotonic()
         for event in events:
-            self._stop.wait(began + event.at / 1000 - monotonic())
+            self.link.stop.wait(began + event.at / 1000 - monotonic())
             yield [event]

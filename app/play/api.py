@@ -31,7 +31,7 @@ def open_stream(name: str) -> dict[str, Any]:
     opening = _read(Opening)
     with database().read() as connection:
         study = catalogue.get(connection, name)
-    token, participant, replay = streams.open_stream(database(), study.name, opening.key)
+    token, participant, replay = streams.open_stream(database(), study.name, opening)
     view = opening_view(replay, opening.today, gettext)
     return {"stream": token, "participant": participant, **view}
 

@@ -39,7 +39,9 @@ def start(name: str) -> Response:
     study, key = _study(name), request.form.get("key", "")
     if not _is_key(key):
         abort(400)
-    enrol_person(database(), study.name, key)
+    if enrol_person(database(), study.name, key).stream_id:
+        # The Back button can bring up a used form, and the next player must not get its game.
+        return redirect(url_for(".welcome", name=study.name), 303)
     response = redirect(url_for(".game", name=study.name, _anchor=key), 303)
     response.set_cookie(
         _LAST_PLAYER,

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 from forethought.models.contract import Game
 from forethought.models.registry import find_task
 from forethought.play.position import Position
-from forethought.play.protocol import Batch, Event, MoveMade, Note
+from forethought.play.protocol import Batch, Event, MoveMade, Note, Opening
 from forethought.play.replay import IllegalEventError, Replay, Row
 from forethought.store import play as store
 from forethought.store.database import Connection, Database
@@ -35,18 +35,19 @@ class Receipt(NamedTuple):
     replay: Replay
 
 
-def open_stream(database: Database, study: str, key: str) -> Opened:
+def open_stream(database: Database, study: str, opening: Opening) -> Opened:
     token = new_token()
     with database.write() as connection:
-        player = store.lock_by_key(connection, study, key)
+        player = store.lock_by_key(connection, study, opening.key)
         if player is None:
             raise UnknownTokenError
         replay = _replay(player)
         replay.interrupt()
         stream_id = store.add_stream(connection, player.id, digest(token))
-        name = "reload" if replay.position.session else "page_load"
-        opening = Note.model_construct(n=0, at=replay.position.clock_ms, name=name)
-        _save(connection, player, stream_id, replay, [_event_row(opening, replay)], stream_id)
+        resumes = replay.position.in_session and replay.due(opening.today) == "play"
+        name = "reload" if resumes else "page_load"
+        note = Note.model_construct(n=0, at=replay.position.clock_ms, name=name)
+        _save(connection, player, stream_id, replay, [_event_row(note, replay)], stream_id)
     return Opened(token, player.pseudonym, replay)
 
 

@@ -37,18 +37,18 @@ async function main() {
   /** @type {View} */
   const view = opened.body;
   screens.showScore(view.position.points);
-  if (view.due === "finished" || view.due === "rest") return screens.end(view.due);
-
   const schedule = new Schedule(view.ahead);
   const stream = new Stream(network, new Outbox(urls.events, view.stream), schedule);
   const session = new Session(view, stream, schedule, screens);
+  if (view.due !== "finished" && view.sessions.total > 1) reloadOnNewDay(session, day);
+  if (view.due === "finished" || view.due === "rest") return screens.end(view.due);
   if (view.due === "close_session") {
     session.end("left");
     await stream.flush();
     return location.reload();
   }
   stream.onLost = () => giveWay(session);
-  const stopWatching = watchVisibility(session, day);
+  const stopWatching = watchVisibility(session);
   const reason = await session.play(await createBoard(screens.board, view.layout, session));
 
   stopWatching();
@@ -84,11 +84,25 @@ async function giveWay({ clock, stream }) {
 }
 
 /**
+ * A page that was left open, or a tablet that slept, begins the next day with a new session.
  * @param {Session} session
  * @param {string} day
  */
-function watchVisibility(session, day) {
-  const { clock, stream, view } = session;
+function reloadOnNewDay({ clock, stream }, day) {
+  const check = async () => {
+    if (document.hidden || today() === day || clock.holds.has("new day")) return;
+    clock.hold("new day");
+    screens.end("loading");
+    await stream.flush();
+    location.reload();
+  };
+  setInterval(check, 2000);
+  document.addEventListener("visibilitychange", check);
+}
+
+/** @param {Session} session */
+function watchVisibility(session) {
+  const { clock, stream } = session;
   let isWatching = true;
   /** @param {boolean} isHidden */
   const update = (isHidden) => {
@@ -98,8 +112,6 @@ function watchVisibility(session, day) {
       session.note(isHidden ? "hidden" : "visible");
     }
     if (isHidden) stream.sendLastWord();
-    // A tablet that slept through the night wakes into a new session.
-    else if (view.sessions.total > 1 && today() !== day) location.reload();
   };
   document.addEventListener("visibilitychange", () => update(document.hidden));
   addEventListener("pagehide", () => update(true));

@@ -126,12 +126,12 @@ def test_sessions_end_between_trials_and_go_on_another_day(lab, url, new_page, l
         child.page.reload()
         expect(child.card("rest")).to_be_visible()
 
-    link, child.page = child.page.url, new_page()
-    child.page.add_init_script(
+    tomorrow = (
         "window.Date = class extends Date {"
-        " constructor(time = Date.now() + 2 * 86400000) { super(time); } }"
+        " constructor(time = Date.now() + 2 * 86400000) { super(time); } }; 0"
     )
-    child.page.goto(link)
+    child.page.add_init_script(tomorrow)
+    child.page.evaluate(tomorrow)
     child.read_instructions()
     child.next_trial()
     assert child.lit("stars") == (1 if leaves_early else 2)

@@ -2,10 +2,13 @@ import json
 import threading
 import time
 from collections import Counter
+from contextlib import closing
 from statistics import median
 
 import pytest
 
+from forethought.bots.links import DirectLink
+from forethought.bots.simulation import Cohort, Simulation
 from forethought.models.registry import TASKS
 
 from support.lab import pick, read_csv
@@ -123,10 +126,18 @@ def test_a_mistake_gets_one_line_and_adds_no_bot(sqlite_lab, options, message):
     assert sqlite_lab.tables()["participants"] == []
 
 
+def test_stopping_early_leaves_no_crowd_of_bots_that_never_played(sqlite_lab):
+    sqlite_lab.add_study("dcm")
+    link = DirectLink(sqlite_lab.database, "study")
+    with closing(Simulation(link, Cohort(50, seed=1, last_trial=5)).run()) as playing:
+        next(playing)
+    assert pick(sqlite_lab.tables()["participants"], "n_trials") == [("5",)]
+
+
 def test_only_the_bot_key_lets_bots_in(sqlite_lab):
     sqlite_lab.add_study("dcm")
     server = sqlite_lab.serve()
-    sqlite_lab.environment["FORETHOUGHT_BOT_KEY"] = "wrong"
+    sqlite_lab.environment["FORETHOUGHT_BOT_KEY"] = "wrong\n"
     printed = sqlite_lab.run(
         "simulate", "study", "--participants", 1, "--url", server.url, fails=True
     )

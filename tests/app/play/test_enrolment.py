@@ -4,6 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 from forethought.play.enrolment import enrol_person
 from forethought.tokens import new_token
 
+from support.page import Page
+
 
 def test_simultaneous_starts_stay_balanced_whatever_bots_do(lab):
     lab.add_study("knight")
@@ -45,3 +47,8 @@ def test_wrong_links_and_keys_are_refused(lab, client):
 def test_a_title_stays_text(lab, client):
     lab.add_study("dcm", title="<script>alert(1)</script>")
     assert "<h1>&lt;script&gt;alert(1)" in client.get("/s/study").text
+
+
+def test_a_used_start_form_does_not_hand_its_game_to_the_next_player(lab, client):
+    lab.add_study("dcm")
+    assert client.post("/s/study", data={"key": Page(client).key}).location == "/s/study"

@@ -56,6 +56,7 @@ def test_a_childs_session_ends_between_trials_and_progress_carries_over(lab, cli
         ("2030-01-02", "time_up"),
     ]
     assert tables["participants"][0]["status"] == "finished"
+    assert "reload" not in [event["type"] for event in tables["events"]]
 
 
 def test_a_session_left_open_ends_on_the_next_day_and_keeps_the_streak(lab, client):
