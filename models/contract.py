@@ -5,13 +5,14 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator
 from pydantic_core import PydanticKnownError
 
 if TYPE_CHECKING:
     from forethought.models.model import Family
+    from forethought.models.moves import MoveFormat
 
 Outcome = Literal["optimal", "suboptimal", "failed", "unfinished"]
 Translate = Callable[[str], str]
@@ -100,6 +101,10 @@ class Settings(BaseModel):
         """The conditions that participants are balanced over."""
         return ("standard",)
 
+    def lasting(self, trials: int) -> Self:
+        """These settings, with a schedule that does not run out before this many trials."""
+        return self
+
 
 S = TypeVar("S", bound=Settings)
 
@@ -158,5 +163,6 @@ class Task:
     title: Callable[[Translate], str]
     settings: type[Settings]
     game: Callable[[Any, str, int], Game[Any]]
-    # A function, so that serving a task does not load the science stack.
+    # These are functions, so that serving a task does not load the science stack.
     family: Callable[[], Family]
+    move_format: Callable[[], MoveFormat]

@@ -1,13 +1,23 @@
 """What a model of a player must provide, whatever its task."""
 
+from __future__ import annotations
+
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from math import log
 from random import Random
-from typing import Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from forethought.models.contract import Game, Move, Trial
 from forethought.models.errors import InputError, suggest
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+    Array = NDArray[np.float64]
 
 Values = Mapping[str, float]
 
@@ -17,6 +27,10 @@ class Parameter(NamedTuple):
     low: float
     high: float
     whole: bool = False
+    # Values at which the likelihood can have a ridge. The search visits them exactly.
+    edges: tuple[float, ...] = ()
+    # Whether small values need a finer search than large ones, as with a rate.
+    log_scale: bool = False
 
 
 class Player(Protocol):
@@ -24,13 +38,47 @@ class Player(Protocol):
         """Make the next move of the trial, and learn from it."""
 
 
+class History(Protocol):
+    """One participant's moves, in the form that their task's models read."""
+
+    @property
+    def n_moves(self) -> int:
+        """How many moves enter the likelihood."""
+
+    def measures(self, loglik: float) -> dict[str, float]:
+        """Further columns of a fit, in a task that has any."""
+
+
 @dataclass(frozen=True)
 class Model(ABC):
     name: str
     parameters: tuple[Parameter, ...]
+    # Simpler models, each with the values that make this one equal to it. A fit is never worse.
+    nested: tuple[tuple[Model, Values], ...] = field(default=(), kw_only=True)
 
     @abstractmethod
     def player(self, game: Game[Any], values: Values, rng: Random) -> Player: ...
+
+    @cached_property
+    def names(self) -> list[str]:
+        return [parameter.name for parameter in self.parameters]
+
+    @property
+    def methods(self) -> tuple[str, ...]:
+        """The ways in which it can be fitted, the default first."""
+        return ()
+
+    def score(self, history: Any, method: str, values: Values) -> float:
+        """What a fit maximises: the log-likelihood, or for a curve minus the squared error."""
+        raise NotImplementedError
+
+    def search(self, history: Any, method: str, seed: int) -> Values:
+        """The best values, leaving aside those that the nested models cover."""
+        raise NotImplementedError
+
+    def predict(self, history: Any, values: Values) -> dict[str, Array]:
+        """Columns with a row for each move: `probability`, and whatever else the task has."""
+        raise NotImplementedError
 
     def check(self, values: Values) -> None:
         """Refuse a parameter that the model lacks, or a value out of its bounds."""
@@ -39,10 +87,34 @@ class Model(ABC):
             if name not in known:
                 hint = suggest(name, known) if known else "It has none."
                 raise InputError(f"The model {self.name} has no parameter {name!r}. {hint}")
-            _, low, high, whole = known[name]
+            low, high, whole = known[name].low, known[name].high, known[name].whole
             if not low <= value <= high or (whole and value != int(value)):
                 kind = "a whole number" if whole else "a number"
                 raise InputError(f"{name} must be {kind} from {low:g} to {high:g}, not {value:g}.")
+
+
+class TooFewMovesError(Exception):
+    """A participant cannot be fitted. The message says what is lacking."""
+
+
+Spread = Mapping[str, Callable[[Random], float]]
+
+
+def uniform(low: float, high: float) -> Callable[[Random], float]:
+    return lambda rng: rng.uniform(low, high)
+
+
+def normal(mean: float, sd: float) -> Callable[[Random], float]:
+    return lambda rng: rng.gauss(mean, sd)
+
+
+def draw_values(parameters: Iterable[Parameter], spread: Spread, rng: Random) -> dict[str, float]:
+    """A parameter that the spread does not list is uniform on its bounds."""
+    values: dict[str, float] = {}
+    for p in parameters:
+        value = min(p.high, max(p.low, spread.get(p.name, uniform(p.low, p.high))(rng)))
+        values[p.name] = round(value) if p.whole else value
+    return values
 
 
 @dataclass(frozen=True)
@@ -51,19 +123,20 @@ class Family:
 
     models: tuple[Model, ...]
     default: Model
-    # A bot's parameters are uniform on these ranges; one that is not listed, on its bounds.
-    typical: Mapping[str, tuple[float, float]]
+    typical: Spread  # the parameters of a bot
+    wide: Spread  # the same in a study of recovery
     median_move_ms: float
+    usual_trials: int
 
-    def find(self, name: str) -> Model:
+    def move_time_ms(self, rng: Random) -> float:
+        return rng.lognormvariate(log(self.median_move_ms), 0.5)
+
+    def find(self, model: str | Model) -> Model:
+        if isinstance(model, Model):
+            if not isinstance(model, tuple(type(known) for known in self.models)):
+                raise InputError(f"The model {model.name} is one of another task.")
+            return model
         known = {model.name: model for model in self.models}
-        if name not in known:
-            raise InputError(f"This task has no model called {name!r}. {suggest(name, known)}")
-        return known[name]
-
-    def draw_values(self, model: Model, rng: Random) -> dict[str, float]:
-        values: dict[str, float] = {}
-        for name, low, high, whole in model.parameters:
-            low, high = self.typical.get(name, (low, high))
-            values[name] = rng.randint(int(low), int(high)) if whole else rng.uniform(low, high)
-        return values
+        if model.lower() not in known:
+            raise InputError(f"This task has no model called {model!r}. {suggest(model, known)}")
+        return known[model.lower()]

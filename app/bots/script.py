@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from datetime import date, timedelta
 from itertools import count
-from math import inf, log
+from math import inf
 from random import Random
 
-from forethought.models.model import Player
+from forethought.models.model import Family, Player
 from forethought.play.protocol import (
     Event,
     MoveMade,
@@ -18,11 +18,10 @@ from forethought.play.protocol import (
 from forethought.play.replay import Replay
 
 _FIRST_DAY = date(2000, 1, 1)
-_LOG_SD = 0.5
 
 
 def script(
-    replay: Replay, player: Player, median_move_ms: float, rng: Random, last_trial: int | None
+    replay: Replay, player: Player, family: Family, rng: Random, last_trial: int | None
 ) -> Iterator[Event]:
     """The bot keeps a replay of its own, as a page keeps its own state."""
     p, game = replay.position, replay.game
@@ -43,7 +42,7 @@ def script(
             else:
                 event = TrialStart(n=n, at=at, trial=p.trial, start=trial.start, goal=trial.goal)
         else:
-            at = round(at + rng.lognormvariate(log(median_move_ms), _LOG_SD), 1)
+            at = round(at + family.move_time_ms(rng), 1)
             deadline = p.trial_onset_ms + (trial.deadline_ms or inf)
             limit = replay.session_deadline if game.sessions.cuts_trial else inf
             if limit < min(at, deadline):

@@ -12,7 +12,7 @@ from forethought.bots.links import Link, Seat
 from forethought.bots.script import script
 from forethought.models.draws import SEED_LIMIT, draw
 from forethought.models.errors import InputError
-from forethought.models.model import Model, Values
+from forethought.models.model import Model, Values, draw_values
 from forethought.play.position import Position
 from forethought.play.protocol import Batch, BotEntry, Event
 from forethought.play.replay import Replay
@@ -59,7 +59,8 @@ class Simulation:
 
     def _entry(self, index: int) -> BotEntry:
         seed = draw(self.cohort.seed, "bot", index) % SEED_LIMIT
-        drawn = self.family.draw_values(self.model, Random(draw(seed, "parameters")))
+        rng = Random(draw(seed, "parameters"))
+        drawn = draw_values(self.model.parameters, self.family.typical, rng)
         values = drawn | dict(self.cohort.fixed)
         return BotEntry(key=new_token(), seed=seed, model=self.model.name, parameters=values)
 
@@ -68,7 +69,7 @@ class Simulation:
         game = design.task.game(design.play, seat.condition, entry.seed)
         replay, rng = Replay(game, Position(game.first_stage)), Random(draw(entry.seed, "play"))
         player = self.model.player(game, entry.parameters, rng)
-        events = script(replay, player, self.family.median_move_ms, rng, self.cohort.last_trial)
+        events = script(replay, player, self.family, rng, self.cohort.last_trial)
         for batch in self._paced(events) if self.cohort.human_pace else self._hurried(events):
             if self.link.stop.is_set():
                 break

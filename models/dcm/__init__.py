@@ -1,10 +1,15 @@
 """Dog-Cat-Mouse (Paz, Goldin, Diuk & Sigman 2014)."""
 
+from typing import TYPE_CHECKING
+
 from forethought.models.contract import Task
 from forethought.models.dcm import text
 from forethought.models.dcm.game import DcmGame
 from forethought.models.dcm.settings import DcmSettings
 from forethought.models.model import Family
+
+if TYPE_CHECKING:
+    from forethought.models.moves import MoveFormat
 
 
 def _family() -> Family:
@@ -13,4 +18,10 @@ def _family() -> Family:
     return FAMILY
 
 
-TASK = Task("dcm", 1, text.title, DcmSettings, DcmGame, _family)
+def _move_format() -> "MoveFormat":
+    from forethought.models.dcm.move_format import DcmFormat
+
+    return DcmFormat()
+
+
+TASK = Task("dcm", 1, text.title, DcmSettings, DcmGame, _family, _move_format)

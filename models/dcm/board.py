@@ -3,13 +3,15 @@
 A state lists who stands at each place, clockwise from the top left, with `_` for nobody.
 """
 
+from functools import cache
 from itertools import permutations
 
 from forethought.models.contract import Move
 from forethought.models.graph import distances_from
 
 EMPTY = "_"
-GOAL = "_GBC"
+CHARACTERS = "GBC"
+GOAL = EMPTY + CHARACTERS
 BRIDGES = ({0, 1}, {1, 2}, {2, 3}, {3, 0}, {0, 2})
 STATES = tuple(sorted("".join(order) for order in permutations(GOAL)))
 # Every way to deal the three owned houses. The ownerless one stays on the diagonal.
@@ -34,6 +36,7 @@ AWAY = {
 }
 
 
+@cache
 def relabel(state: str, goal: str, new_goal: str = GOAL) -> str:
     """The same puzzle, with the characters renamed so that `goal` reads `new_goal`."""
     return state.translate(str.maketrans(goal, new_goal))

@@ -2,14 +2,15 @@
 
 import numpy as np
 
-from forethought.models.dcm.planner import Array, Planner, Step
-from forethought.models.model import Family, Parameter
+from forethought.models.dcm.planner import Planner
+from forethought.models.dcm.steps import Array, Step
+from forethought.models.model import Family, Model, Parameter, Values, normal, uniform
 from forethought.models.optimal import OPTIMAL
 
 BETA = Parameter("beta", 0.001, 20)
-GAMMA = Parameter("gamma", 0.001, 1)
-ETA = Parameter("eta", 0, 1)
-NR = Parameter("nr", 0, 1)
+GAMMA = Parameter("gamma", 0.001, 1, edges=(1,))
+ETA = Parameter("eta", 0, 1, edges=(0, 1))
+NR = Parameter("nr", 0, 1, edges=(0,))
 REACH = Parameter("reach", 1, 6, whole=True)
 SIGMA = Parameter("sigma", 0, 1)
 ROLLOUTS = 3
@@ -19,7 +20,7 @@ def heuristic(
     step: Step, gamma: float, eta: float = 0, nr: float = 0, reach: float = np.inf
 ) -> Array:
     remoteness = eta * np.minimum(step.distance, reach) + (1 - eta) * step.away
-    value: Array = gamma**remoteness - nr * step.goes_back
+    value: Array = np.exp(np.log(gamma) * remoteness) - nr * step.goes_back
     return value
 
 
@@ -32,34 +33,57 @@ def indifferent(step: Step) -> Array:
     return np.zeros_like(step.distance)
 
 
-def _paper(name: str, horizon: int, *parameters: Parameter) -> Planner:
-    return Planner(name, (BETA, GAMMA, *parameters), heuristic, horizon, ROLLOUTS)
+def _paper(
+    name: str, horizon: int, own: tuple[Parameter, ...], *nested: tuple[Model, Values]
+) -> Planner:
+    return Planner(name, (BETA, GAMMA, *own), heuristic, horizon, ROLLOUTS, nested=nested)
 
 
-FULL = {h: _paper(f"h{h}", h, ETA, NR) for h in (1, 2, 3)}
+RANDOM = Planner("random", (), indifferent)
+_NO_PREFERENCE = {"beta": BETA.low, "gamma": 1}
+MARKOV = {
+    h: _paper(f"h{h}-markov", h, (ETA,), (RANDOM, _NO_PREFERENCE | {"eta": 0})) for h in (1, 2, 3)
+}
+GREEDY = {h: _paper(f"h{h}-greedy", h, (NR,), (RANDOM, _NO_PREFERENCE | {"nr": 0})) for h in MARKOV}
+FULL = {
+    h: _paper(f"h{h}", h, (ETA, NR), (MARKOV[h], {"nr": 0}), (GREEDY[h], {"eta": 0}))
+    for h in MARKOV
+}
+_WALKER = tuple(Parameter(name, 0, 10) for name in ("foresee", "greed", "avoid"))
+_OF_RIVALS = {
+    "reach": uniform(1.5, 5.5),
+    "sigma": uniform(0.02, 0.2),
+    "foresee": uniform(2, 5),
+    "greed": uniform(0.5, 2),
+    "avoid": uniform(2, 5),
+}
 
 FAMILY = Family(
     models=(
         *FULL.values(),
-        *(_paper(f"h{h}-markov", h, ETA) for h in FULL),
-        *(_paper(f"h{h}-greedy", h, NR) for h in FULL),
-        _paper("h2-saturating", 2, ETA, NR, REACH),
-        _paper("h2-noisy", 2, ETA, NR, SIGMA),
-        Planner("klahr", tuple(Parameter(n, 0, 10) for n in ("foresee", "greed", "avoid")), klahr),
-        Planner("random", (), indifferent),
+        *MARKOV.values(),
+        *GREEDY.values(),
+        _paper("h2-saturating", 2, (ETA, NR, REACH), (GREEDY[2], {"eta": 0, "reach": 1})),
+        _paper("h2-noisy", 2, (ETA, NR, SIGMA), (FULL[2], {"sigma": 0})),
+        Planner("klahr", _WALKER, klahr, nested=((RANDOM, {p.name: 0 for p in _WALKER}),)),
+        RANDOM,
         OPTIMAL,
     ),
     default=FULL[2],
     typical={
-        "beta": (7, 12),
-        "gamma": (0.40, 0.55),
-        "eta": (0.35, 0.55),
-        "nr": (0.35, 0.65),
-        "reach": (2, 5),
-        "sigma": (0.02, 0.2),
-        "foresee": (2, 5),
-        "greed": (0.5, 2),
-        "avoid": (2, 5),
+        "beta": uniform(7, 12),
+        "gamma": uniform(0.40, 0.55),
+        "eta": uniform(0.35, 0.55),
+        "nr": uniform(0.35, 0.65),
+        **_OF_RIVALS,
+    },
+    wide={
+        "beta": normal(9.5, 4.8),
+        "gamma": normal(0.46, 0.30),
+        "eta": normal(0.44, 0.21),
+        "nr": normal(0.50, 0.26),
+        **_OF_RIVALS,
     },
     median_move_ms=3000,
+    usual_trials=300,
 )

@@ -1,10 +1,15 @@
 """Knight-frog (Velázquez-Vargas & Taylor 2023)."""
 
+from typing import TYPE_CHECKING
+
 from forethought.models.contract import Task
 from forethought.models.knight import text
 from forethought.models.knight.game import KnightGame
 from forethought.models.knight.settings import KnightSettings
 from forethought.models.model import Family
+
+if TYPE_CHECKING:
+    from forethought.models.moves import MoveFormat
 
 
 def _family() -> Family:
@@ -13,4 +18,10 @@ def _family() -> Family:
     return FAMILY
 
 
-TASK = Task("knight", 1, text.title, KnightSettings, KnightGame, _family)
+def _move_format() -> "MoveFormat":
+    from forethought.models.knight.move_format import KnightFormat
+
+    return KnightFormat()
+
+
+TASK = Task("knight", 1, text.title, KnightSettings, KnightGame, _family, _move_format)

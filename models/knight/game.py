@@ -30,6 +30,11 @@ class KnightGame(Game[KnightSettings]):
             for key, jump in zip(board.KEYS, self.jump_of_key, strict=True)
         )
 
+    @cached_property
+    def rewards(self) -> tuple[int, ...]:
+        most, penalty = self.settings.max_points, self.settings.points_per_extra_move
+        return (*range(most, 0, -penalty), 0) if penalty else (most,)
+
     def deal(self, number: int, stage: Stage) -> Trial | None:
         s = self.settings
         if number > s.trials:
@@ -49,7 +54,7 @@ class KnightGame(Game[KnightSettings]):
             distance,
             self.controls[0 if block == 1 else -1],
             deadline_ms=s.deadline_seconds * 1000,
-            rewards=_rewards(s.max_points, s.points_per_extra_move),
+            rewards=self.rewards,
         )
 
     def moves(self, controls: str) -> Mapping[str, Sequence[Move]]:
@@ -63,8 +68,8 @@ class KnightGame(Game[KnightSettings]):
         return {"size": s.grid_size, "trials": s.trials, "keys": board.KEYS, "text": text.labels(_)}
 
     @cached_property
-    def _presses(self) -> "Presses":
-        return Presses(self.settings.grid_size, self.jump_of_key)
+    def _presses(self) -> "KeyMoves":
+        return KeyMoves(self.settings.grid_size, self.jump_of_key)
 
     @cached_property
     def _mapping_targets(self) -> list[str]:
@@ -72,7 +77,7 @@ class KnightGame(Game[KnightSettings]):
         return board.cells_at(s.grid_size, s.start, s.mapping_distance)
 
 
-class Presses(Mapping[str, Sequence[Move]]):
+class KeyMoves(Mapping[str, Sequence[Move]]):
     """One participant's key moves, worked out on demand: a full table each would fill a server."""
 
     def __init__(self, size: int, jump_of_key: Sequence[int]) -> None:
@@ -101,8 +106,3 @@ def _clicks(size: int) -> dict[str, list[Move]]:
 @lru_cache(maxsize=4096)
 def _order(targets: tuple[str, ...], seed: int, run: int, distance: int) -> list[str]:
     return shuffled(targets, seed, "order", run, distance)
-
-
-@cache
-def _rewards(most: int, penalty: int) -> tuple[int, ...]:
-    return (*range(most, 0, -penalty), 0) if penalty else (most,)

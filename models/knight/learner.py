@@ -1,20 +1,21 @@
-"""A learner turns what a player has seen so far into the chance of each key. Here it plays."""
+"""A learner turns what a player has seen so far into the chance of each key.
 
-from collections.abc import Callable
+That one definition gives both its bot and its likelihood.
+"""
+
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
 from random import Random
 from typing import Any, Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 
-from forethought.models.contract import Game, Move, Trial
-from forethought.models.knight import board
+from forethought.models import climbing
+from forethought.models.contract import Game
+from forethought.models.knight.board import KEYS
+from forethought.models.knight.player import LearningPlayer
+from forethought.models.knight.presses import Array, Presses
 from forethought.models.model import Model, Player, Values
-
-Array = NDArray[np.float64]
-N_KEYS = len(board.KEYS)
 
 
 class Seen(Protocol):
@@ -37,54 +38,39 @@ class Learner(Model):
 
     chances: Callable[..., Array]
 
+    @property
+    def methods(self) -> tuple[str, ...]:
+        return ("likelihood",)
+
     def player(self, game: Game[Any], values: Values, rng: Random) -> Player:
-        return LearningPlayer(self, game, values, rng)
+        return LearningPlayer(self.chances, game, values, rng)
+
+    def score(self, history: Presses, method: str, values: Values) -> float:
+        return self.loglik(history)([values[name] for name in self.names])
+
+    def search(self, history: Presses, method: str, seed: int) -> Values:
+        best = climbing.maximise(self.loglik(history), self.parameters)
+        return dict(zip(self.names, best, strict=True))
+
+    def predict(self, history: Presses, values: Values) -> dict[str, Array]:
+        columns = {}
+        for name, key in {"probability": None, **{f"p_{k}": i for i, k in enumerate(KEYS)}}.items():
+            columns[name] = np.full(len(history.keys), np.nan)
+            columns[name][history.scored] = self.chances(_hindsight(history, key), **values)
+        return columns
+
+    def loglik(self, history: Presses) -> climbing.Loglik:
+        seen = _hindsight(history)
+
+        def of(values: Sequence[float]) -> float:
+            chances = self.chances(seen, **dict(zip(self.names, values, strict=True)))
+            return float(np.log(chances).sum())
+
+        return of
 
 
-@cache
-def distances_after(size: int, cell: str, target: str) -> Array:
-    """Jumps to the target from where each of the eight jumps lands."""
-    distance = board.distances(size, target)
-    return np.array([distance[to] for to in board.landings(size)[cell]], dtype=float)
+def _hindsight(history: Presses, key: int | None = None) -> Seen:
+    # A bot has no use for Numba, which is slow to load.
+    from forethought.models.knight.hindsight import Hindsight
 
-
-class LearningPlayer:
-    """A learner's bot. It is its own `Seen`, one press at a time."""
-
-    def __init__(self, learner: Learner, game: Game[Any], values: Values, rng: Random) -> None:
-        self.learner, self.game, self.values, self.rng = learner, game, values, rng
-        self.size: int = game.settings.grid_size
-        self.counts = np.ones((N_KEYS, len(board.JUMPS)))
-        self.presses: list[int] = []
-        self.traces: dict[float, tuple[Array, int]] = {}
-        self.expected_distance = np.zeros(N_KEYS)
-
-    def move(self, trial: Trial, state: str, n_moves: int) -> Move:
-        moves = self.game.moves(trial.controls)[state]
-        if trial.controls == board.CLICK:
-            distance = board.distances(self.size, trial.goal)
-            left = np.array([distance[move.to] for move in moves], dtype=float)
-            chances = self.softmax(-self.values.get("beta", 0), left)
-            return self.rng.choices(moves, chances.tolist())[0]
-
-        left = distances_after(self.size, state, trial.goal)
-        self.expected_distance = self.counts @ left / self.counts.sum(axis=1)
-        chances = self.learner.chances(self, **self.values)
-        key = self.rng.choices(range(N_KEYS), chances.tolist())[0]
-        self.presses.append(key)
-        if moves[key].to != state:
-            self.counts[key, board.landings(self.size)[state].index(moves[key].to)] += 1
-        return moves[key]
-
-    def trace(self, eta: float) -> Array:
-        trace, n_seen = self.traces.get(eta) or (np.zeros(N_KEYS), 0)
-        for key in self.presses[n_seen:]:
-            trace = trace * (1 - eta)
-            trace[key] += eta
-        self.traces[eta] = trace, len(self.presses)
-        return trace
-
-    def softmax(self, beta: float, preference: Array) -> Array:
-        logits = beta * preference
-        weights: Array = np.exp(logits - logits.max())
-        return weights / float(weights.sum())
+    return Hindsight(history, key)

@@ -1,11 +1,12 @@
 """The paper's models of key presses."""
 
-from forethought.models.knight.learner import Array, Learner, Seen
-from forethought.models.model import Family, Parameter
+from forethought.models.knight.learner import Learner, Seen
+from forethought.models.knight.presses import Array
+from forethought.models.model import Family, Parameter, uniform
 from forethought.models.optimal import OPTIMAL
 
-BETA = Parameter("beta", 0, 50)
-ETA = Parameter("eta", 0, 1)
+BETA = Parameter("beta", 0, 50, log_scale=True)
+ETA = Parameter("eta", 0, 1, log_scale=True)
 OMEGA = Parameter("omega", 0, 1)
 
 
@@ -25,17 +26,23 @@ def indifferent(seen: Seen) -> Array:
     return bayes_bfs(seen, beta=0)
 
 
-BOTH = Learner("bayes-bfs-persistence", (BETA, ETA, OMEGA), both)
+RANDOM = Learner("random", (), indifferent)
+BAYES_BFS = Learner("bayes-bfs", (BETA,), bayes_bfs, nested=((RANDOM, {"beta": 0}),))
+PERSISTENCE = Learner(
+    "persistence", (BETA, ETA), persistence, nested=((RANDOM, {"beta": 0, "eta": 0}),)
+)
+BOTH = Learner(
+    "bayes-bfs-persistence",
+    (BETA, ETA, OMEGA),
+    both,
+    nested=((BAYES_BFS, {"eta": 0, "omega": 1}), (PERSISTENCE, {"omega": 0})),
+)
 
 FAMILY = Family(
-    models=(
-        Learner("bayes-bfs", (BETA,), bayes_bfs),
-        Learner("persistence", (BETA, ETA), persistence),
-        BOTH,
-        Learner("random", (), indifferent),
-        OPTIMAL,
-    ),
+    models=(BAYES_BFS, PERSISTENCE, BOTH, RANDOM, OPTIMAL),
     default=BOTH,
-    typical={"beta": (1.5, 2.5), "eta": (0.1, 0.5), "omega": (0.45, 0.60)},
+    typical={"beta": uniform(1.5, 2.5), "eta": uniform(0.1, 0.5), "omega": uniform(0.45, 0.60)},
+    wide={"beta": uniform(1, 8), "eta": uniform(0.05, 0.7), "omega": uniform(0.15, 0.8)},
     median_move_ms=600,
+    usual_trials=500,
 )

@@ -41,6 +41,9 @@ class KnightSettings(Settings):
     def condition_names(self) -> Sequence[str]:
         return self.conditions
 
+    def lasting(self, trials: int) -> Self:
+        return self.model_copy(update={"trials": max(trials, self.trials)})
+
     @model_validator(mode="after")
     def _design_is_whole(self) -> Self:
         if not self.conditions or len(set(self.conditions)) < len(self.conditions):

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from forethought.models.draws import SEED_LIMIT, draw
 from forethought.models.graph import distances_from
+from forethought.models.model import draw_values
 from forethought.models.registry import TASKS
 
 GAMES = [(t, condition) for t in TASKS.values() for condition in t.settings().condition_names()]
@@ -53,7 +54,7 @@ def test_layout_is_json_and_all_its_text_is_translated(task, condition):
 def test_every_model_makes_only_legal_moves_and_optimal_wastes_none(task, condition):
     game, family = task.game(task.settings(), condition, 7), task.family()
     for model in family.models:
-        values = family.draw_values(model, Random(1))
+        values = draw_values(model.parameters, family.typical, Random(1))
         model.check(values)
         player = model.player(game, values, Random(2))
         for number in (1, 2, 300):

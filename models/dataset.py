@@ -1,0 +1,149 @@
+"""The three tables that every analysis takes: moves, trials and participants."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
+
+import numpy as np
+import pandas as pd
+
+from forethought.models.contract import Settings, Task
+from forethought.models.errors import InputError
+from forethought.models.model import History
+from forethought.models.moves import (
+    MOVE_COLUMNS,
+    STATE_COLUMNS,
+    check_chains,
+    each_distinct,
+    refuse,
+)
+from forethought.models.registry import TASKS
+
+TRIAL = ["participant", "trial"]
+MOST_TRIALS = 100_000
+
+
+class LeftOut(NamedTuple):
+    bots: int
+    excluded: int
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """Each table is sorted by participant, trial and move."""
+
+    task: Task
+    settings: Settings
+    moves: pd.DataFrame
+    trials: pd.DataFrame
+    participants: pd.DataFrame
+
+    @classmethod
+    def from_moves(cls, moves: pd.DataFrame, task: Task, play: Settings) -> Self:
+        """Check a bare move table, and derive the other two."""
+        form = task.move_format()
+        for name in STATE_COLUMNS:
+            refuse(
+                moves.assign(cell=moves[name], column=name),
+                ~each_distinct(moves[[name]], form.is_state),
+                lambda r: f"the {r.column} {r.cell!r} is not a state of the task {task.name}",
+            )
+        for name in ("trial", "move"):
+            refuse(
+                moves.assign(cell=moves[name], column=name),
+                ~moves[name].between(1, MOST_TRIALS),
+                lambda r: f"the {r.column} must be from 1 to {MOST_TRIALS:,}, not {r.cell}",
+            )
+        moves = moves.assign(
+            action=each_distinct(moves[["action"]], form.spell_action),
+            **{name: each_distinct(moves[[name]], form.spell_state) for name in STATE_COLUMNS},
+        ).sort_values(MOVE_COLUMNS[:3], kind="stable")
+        _check_names(moves)
+        check_chains(moves)
+        form.check(moves, play)
+
+        by_trial = {"goal": "first", "action": "first"} | _first_of(moves, "session", "phase")
+        trials = moves.groupby(TRIAL, as_index=False).agg(
+            start=("state_before", "first"),
+            end=("state_after", "last"),
+            n_moves=("move", "size"),
+            **{name: (name, how) for name, how in by_trial.items()},
+        )
+        trials = form.complete(trials, play).drop(columns=["end", "action"])
+        if "outcome" in moves:  # only a record can tell a trial that was cut off from a lost one
+            cut_off = moves.loc[moves.outcome == "unfinished", TRIAL].drop_duplicates()
+            is_cut = trials[TRIAL].merge(cut_off.assign(cut=1), how="left").cut.notna()
+            trials.loc[is_cut.to_numpy(), "outcome"] = "unfinished"
+        about = _first_of(moves, "condition", "excluded")
+        participants = moves.groupby("participant", as_index=False).agg({"move": "size", **about})
+        return cls(task, play, moves, trials, participants.rename(columns={"move": "n_moves"}))
+
+    def with_records(self, trials: pd.DataFrame, participants: pd.DataFrame) -> Self:
+        """Take a study's own tables over the derived ones, which know only what moves show."""
+
+        def overlaid(derived: pd.DataFrame, recorded: pd.DataFrame, key: list[str]) -> pd.DataFrame:
+            both = recorded.set_index(key).combine_first(derived.set_index(key)).sort_index()
+            return (
+                both.fillna({"n_moves": 0}).astype({"n_moves": int}).convert_dtypes().reset_index()
+            )
+
+        known = overlaid(self.trials, trials, TRIAL)
+        # A cut-off trial has no points, whatever its moves suggest.
+        known["points"] = known.points.mask(known.outcome == "unfinished")
+        everyone = overlaid(self.participants, participants, ["participant"])
+        return replace(self, trials=known, participants=everyone)
+
+    def for_analysis(self, *, bots: bool) -> tuple[Self, LeftOut]:
+        """Without the excluded, and without bots unless they are asked for or are all there is."""
+        is_bot, is_excluded = self.flag("is_bot"), self.flag("excluded")
+        is_unwanted = is_bot & (not bots and not is_bot.all())
+        names = self.participants.participant[~is_unwanted & ~is_excluded]
+        if names.empty:
+            raise InputError("Every participant is excluded.")
+        tables = {name: getattr(self, name) for name in ("moves", "trials", "participants")}
+        kept = replace(self, **{n: t[t.participant.isin(names)] for n, t in tables.items()})
+        return kept, LeftOut(int(is_unwanted.sum()), int((is_excluded & ~is_unwanted).sum()))
+
+    def flag(self, column: str) -> "pd.Series[bool]":
+        """A true-or-false column of `participants`, which is false where it is missing."""
+        return (
+            self.participants.reindex(columns=[column])[column].eq(True).fillna(False).astype(bool)
+        )
+
+    def histories(self, phases: Collection[int] = ()) -> Iterator[tuple[str, History]]:
+        if phases and ("phase" not in self.trials or self.trials.phase.isna().all()):
+            raise InputError("To fit some phases only, the table needs a column called phase.")
+        trials, form = self.trials, self.task.move_format()
+        counts = trials.phase.isin(phases).to_numpy(bool) if phases else np.ones(len(trials), bool)
+        moves = self.moves[MOVE_COLUMNS].assign(
+            is_finished=np.repeat((trials.outcome != "unfinished").to_numpy(bool), trials.n_moves),
+            counts=np.repeat(counts, trials.n_moves),
+        )
+        ends = self.participants.n_moves.cumsum().tolist()
+        for name, first, last in zip(self.participants.participant, [0, *ends], ends, strict=False):
+            yield name, form.history(moves.iloc[first:last], self.settings)
+
+
+def task_of(moves: pd.DataFrame) -> Task:
+    if moves.empty:
+        raise InputError("The table has no moves.")
+    sample = moves.state_before.head(100).tolist()
+    votes = {name: sum(map(t.move_format().is_state, sample)) for name, t in TASKS.items()}
+    if not any(votes.values()):
+        raise InputError(f"Row {moves.index[0]}: {sample[0]!r} is not a state of any task.")
+    return TASKS[max(votes, key=votes.__getitem__)]
+
+
+def _first_of(moves: pd.DataFrame, *columns: str) -> dict[str, str]:
+    return {name: "first" for name in columns if name in moves}
+
+
+def _check_names(moves: pd.DataFrame) -> None:
+    """Names that differ only in letter case, and share no move, may be one person or two."""
+    names = pd.Series(moves.participant.unique())
+    for _, alike in names[names.str.lower().duplicated(keep=False)].groupby(names.str.lower()):
+        if not moves[moves.participant.isin(alike)].duplicated(["trial", "move"]).any():
+            raise InputError(
+                f"Are {' and '.join(alike)} one participant? "
+                "Spell them alike if so, and if not, make them differ by more than letter case."
+            )

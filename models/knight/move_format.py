@@ -1,0 +1,102 @@
+"""Knight-frog in a move table."""
+
+import re
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from forethought.models.knight import board
+from forethought.models.knight.game import KnightGame
+from forethought.models.knight.presses import Indices, Presses, geometry
+from forethought.models.knight.settings import KnightSettings
+from forethought.models.moves import STATE_COLUMNS, MoveFormat, each_distinct, refuse
+
+
+def _indices(column: "pd.Series[Any]", names: Any) -> Indices:
+    """Each value's place among the names, or -1."""
+    places = {name: place for place, name in enumerate(names)}
+    codes, distinct = column.factorize()
+    return np.take([places.get(name, -1) for name in distinct.tolist()], codes).astype(np.int64)
+
+
+class KnightFormat(MoveFormat):
+    def is_state(self, text: str) -> bool:
+        return bool(re.fullmatch("[a-z][0-9]{1,2}", text.lower()))
+
+    def spell_state(self, text: str) -> str:
+        return text.lower()
+
+    def spell_action(self, text: str) -> str:
+        return board.CLICK if text.lower() == board.CLICK else text.upper()
+
+    def check(self, moves: pd.DataFrame, settings: KnightSettings) -> None:
+        size = settings.grid_size
+        cells = board.landings(size)
+        for name in STATE_COLUMNS:
+            refuse(
+                moves.assign(cell=moves[name]),
+                ~moves[name].isin(cells),
+                lambda r: f"{r.cell} is off the grid of {size} by {size} cells",
+            )
+        refuse(
+            moves,
+            ~moves.action.isin([*board.KEYS, board.CLICK]),
+            lambda r: f"the action {r.action!r} is neither click nor one of {' '.join(board.KEYS)}",
+        )
+        before, after = _indices(moves.state_before, cells), _indices(moves.state_after, cells)
+        fits_jump = geometry(size)[0][before] == after[:, None]
+        is_key, stays = (moves.action != board.CLICK).to_numpy(), before == after
+        refuse(
+            moves,
+            ~fits_jump.any(axis=1) | (stays & ~is_key),
+            lambda r: (
+                f"the move is impossible: no jump leads from {r.state_before} to {r.state_after}"
+            ),
+        )
+        # A key's jump is the one that it makes most often.
+        rows = moves[["participant", "action"]].assign(jump=fits_jump.argmax(axis=1))
+        tally = rows[is_key & ~stays].value_counts().reset_index()
+        usual = tally.drop_duplicates(["participant", "action"])
+        jump = rows[["participant", "action"]].merge(usual, how="left").jump.to_numpy()
+        is_known = ~np.isnan(jump)
+        agrees = fits_jump[np.arange(len(moves)), np.where(is_known, jump, 0).astype(int)]
+        refuse(
+            moves,
+            is_known & ~agrees,
+            lambda r: (
+                f"the move is impossible: key {r.action} of participant {r.participant} makes "
+                f"another jump elsewhere than from {r.state_before} to {r.state_after}"
+            ),
+        )
+
+    def complete(self, trials: pd.DataFrame, settings: KnightSettings) -> pd.DataFrame:
+        """A gap in the trial numbers is a miss with no press, whose target is not known."""
+        last = trials.groupby("participant", sort=False, observed=True).trial.max()
+        every = pd.DataFrame({"participant": last.index.repeat(last.to_numpy())})
+        every["trial"] = every.groupby("participant", observed=True).cumcount() + 1
+        distance = each_distinct(
+            trials[["start", "goal"]], lambda a, b: board.distances(settings.grid_size, a)[b]
+        )
+        rewards = np.array(KnightGame(settings, "full", 0).rewards)
+        extra, is_solved = trials.n_moves - distance, trials.end == trials.goal
+        played = trials.assign(
+            distance=distance.astype("Int64"),
+            outcome=np.select([~is_solved, extra == 0], ["failed", "optimal"], "suboptimal"),
+            points=rewards[extra.clip(0, len(rewards) - 1)] * is_solved,
+            controls=np.where(trials.action == board.CLICK, board.CLICK, "keys"),
+        )
+        whole = every.merge(played, how="left")
+        whole = whole.fillna({"n_moves": 0, "outcome": "failed", "points": 0})
+        return whole.astype({"n_moves": int, "points": int})
+
+    def history(self, moves: pd.DataFrame, settings: KnightSettings) -> Presses:
+        cells = board.landings(settings.grid_size)
+        return Presses(
+            settings.grid_size,
+            _indices(moves.action, board.KEYS),
+            _indices(moves.state_before, cells),
+            _indices(moves.state_after, cells),
+            _indices(moves.goal, cells),
+            moves.counts.to_numpy(),
+        )
