@@ -32,6 +32,10 @@ class Config:
         return self.folder / name
 
     @property
+    def has_database(self) -> bool:
+        return bool(self.database_url) or self.folder.exists()
+
+    @property
     def secret_key(self) -> str:
         return os.environ.get("FORETHOUGHT_SECRET_KEY") or self._generated("secret-key")
 

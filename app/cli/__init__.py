@@ -5,7 +5,9 @@ from typing import Any
 
 import click
 
-from forethought.cli.data import export
+from forethought.cli.data import export, import_moves
+from forethought.cli.fit import fit
+from forethought.cli.recover import recover
 from forethought.cli.serve import serve
 from forethought.cli.simulate import simulate
 from forethought.cli.study import study
@@ -30,7 +32,9 @@ class _OneLineErrors(click.Group):
             raise click.ClickException(f"{place}{error.strerror or error}.") from None
 
 
-@click.group(cls=_OneLineErrors, commands=[serve, study, simulate, export, user])
+@click.group(
+    cls=_OneLineErrors, commands=[serve, study, simulate, export, import_moves, fit, recover, user]
+)
 @click.version_option(package_name="forethought")
 def main() -> None:
     """Run planning experiments, from the first move to the fitted model.

@@ -1,4 +1,4 @@
-"""`forethought export`"""
+"""`forethought export` and `forethought import`"""
 
 from pathlib import Path
 
@@ -24,3 +24,27 @@ def export(study: str, out: Path, file_format: str, bots: bool) -> None:
     click.echo(f"Wrote {counts} to {out}")
     if bots_left_out:
         click.echo(f"Bots left out: {bots_left_out:,}. Add --bots to include them.")
+
+
+@click.command("import")
+@click.argument("study")
+@click.argument("file", type=click.Path(exists=True, path_type=Path))
+def import_moves(study: str, file: Path) -> None:
+    """Add a move table, or an exported folder, to a study. A new study is made for a new name."""
+    from rich.console import Console
+
+    from forethought.exports import importer, sources
+    from forethought.store import studies
+    from forethought.studies import catalogue
+    from forethought.studies.design import from_values
+
+    with open_database() as database, Console(stderr=True).status("Importing"):
+        with database.read() as connection:
+            known = catalogue.get(connection, study) if studies.find(connection, study) else None
+        data = sources.from_path(file, known, sources.MOVES_IN_FULL)
+        design = {"name": study, "task": data.task.name, "play": data.settings.model_dump()}
+        with database.write() as connection:
+            target = known or catalogue.create(connection, from_values(design))
+            importer.add(connection, target, data)
+    counts = f"{len(data.participants):,} participants and {len(data.moves):,} moves"
+    click.echo(f"Imported {counts} into {'' if known else 'the new study '}{target.name}.")

@@ -7,12 +7,12 @@ from typing import Any
 
 from forethought.exports.columns import COLUMNS
 
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 @lru_cache(maxsize=4096)
-def _text(value: str | None) -> str | None:
-    return f"'{value}" if value and value.startswith(_FORMULA_STARTS) else value
+def as_text(value: str | None) -> str | None:
+    return f"'{value}" if value and value.startswith(FORMULA_STARTS) else value
 
 
 @lru_cache(maxsize=64)
@@ -21,7 +21,7 @@ def _time(value: datetime | None) -> str | None:
 
 
 _SPELLINGS: dict[str, Callable[[Any], object]] = {
-    "text": _text,
+    "text": as_text,
     "boolean": {True: "TRUE", False: "FALSE"}.get,
     "time": _time,
 }

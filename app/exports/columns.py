@@ -30,7 +30,7 @@ def _utc(description: str) -> Column:
 
 
 COLUMNS = {
-    "participant": _label("A random pseudonym."),
+    "participant": _label("A random pseudonym, or the name in an imported file."),
     "trial": _ordinal("The trial, from 1. It runs on across phases and sessions."),
     "move": _ordinal("The move within its trial, from 1."),
     "goal": _label("The state to reach."),

@@ -41,3 +41,7 @@ def page(connection: Connection, study_id: int, offset: int, limit: int) -> list
     """People before bots, and the newest first."""
     query = select(participants).where(c.study_id == study_id).order_by(c.is_bot, c.id.desc())
     return list(connection.execute(query.offset(offset).limit(limit)))
+
+
+def pseudonyms(connection: Connection, study_id: int) -> set[str]:
+    return set(connection.scalars(select(c.pseudonym).where(c.study_id == study_id)))

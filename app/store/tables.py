@@ -16,6 +16,7 @@ from sqlalchemy import (
     Row,
     Table,
     Text,
+    UniqueConstraint,
 )
 
 Record = Row[*tuple[Any, ...]]
@@ -61,11 +62,11 @@ participants = Table(
     metadata,
     Column("id", Integer, primary_key=True),
     _required("study_id", Integer, ForeignKey("studies.id")),
-    _required("pseudonym", Text, unique=True),
+    _required("pseudonym", Text),
     _required("key", Text, unique=True),  # the secret part of the personal link
     _required("source", Text),
     _required("condition", Text),
-    _required("seed", BigInteger),
+    Column("seed", BigInteger),  # none for a participant who was imported
     Column("key_mapping", Text),
     _required("is_bot", Boolean),
     Column("bot_model", Text),
@@ -83,6 +84,7 @@ participants = Table(
     _required("n_moves", Integer),
     Column("points", Integer),
     _required("last_seen_at", DateTime),
+    UniqueConstraint("study_id", "pseudonym"),
     Index(None, "study_id", "source", "condition"),
 )
 
@@ -107,21 +109,22 @@ sessions = Table(
     Column("end_reason", Text),
 )
 
+# In the next two tables, what an imported file did not say is null.
 trials = Table(
     "trials",
     metadata,
     _participant(primary_key=True),
     Column("trial", Integer, primary_key=True),
-    _required("session", Integer),
-    _required("phase", Integer),
-    _required("start", Text),
-    _required("goal", Text),
-    _required("distance", Integer),
-    _required("controls", Text),
+    Column("session", Integer),
+    Column("phase", Integer),
+    Column("start", Text),
+    Column("goal", Text),
+    Column("distance", Integer),
+    Column("controls", Text),
     Column("move_limit", Integer),
     Column("deadline_ms", Double),
-    _required("minimum_shown", Boolean),
-    _required("onset_ms", Double),
+    Column("minimum_shown", Boolean),
+    Column("onset_ms", Double),
     _required("n_moves", Integer),
     _required("outcome", Text),
     Column("points", Integer),
@@ -139,10 +142,10 @@ moves = Table(
     _required("state_before", Text),
     _required("action", Text),
     _required("state_after", Text),
-    _required("time_ms", Double),
+    Column("time_ms", Double),
     Column("pickup_ms", Double),
-    _required("stream_id", Integer),
-    _required("number", Integer),
+    Column("stream_id", Integer),
+    Column("number", Integer),
     _required("received_at", DateTime),
     sqlite_with_rowid=False,
 )

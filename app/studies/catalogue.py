@@ -22,6 +22,10 @@ class Study(Design):
     id: int
 
 
+def is_name(text: str) -> bool:
+    return bool(re.fullmatch(NAME_PATTERN, text))
+
+
 def create(connection: Connection, design: Design) -> Study:
     if studies.find(connection, design.name):
         raise InputError(f"There is already a study called {design.name}. Choose another name.")
@@ -37,7 +41,7 @@ def create(connection: Connection, design: Design) -> Study:
 
 
 def get(connection: Connection, name: str, *, lock: bool = False) -> Study:
-    row = studies.find(connection, name, lock=lock) if re.match(NAME_PATTERN, name) else None
+    row = studies.find(connection, name, lock=lock) if is_name(name) else None
     if row is None:
         names = [study.name for study in studies.every(connection)]
         hint = suggest(name, names) if names else "Make one with `forethought study new`."

@@ -1,0 +1,75 @@
+"""Stores other people's moves in a study, all or none."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+
+from forethought.exports.sources import RECORDS
+from forethought.models.dataset import Dataset
+from forethought.models.errors import InputError
+from forethought.play.position import Position
+from forethought.store import participants as store
+from forethought.store import play
+from forethought.store.database import Connection
+from forethought.store.tables import now
+from forethought.studies.catalogue import Study
+from forethought.tokens import new_token
+
+_TRIAL_COLUMNS = [*RECORDS["trials"].names[1:], "n_moves"]
+_MOVE_COLUMNS = ["trial", "move", "state_before", "action", "state_after", "time_ms", "pickup_ms"]
+
+
+def add(connection: Connection, study: Study, data: Dataset) -> None:
+    """Participants keep their names, and count as finished."""
+    if data.task is not study.task:
+        raise InputError(
+            f"The file holds the task {data.task.name}, but {study.name} is of {study.task.name}."
+        )
+    if taken := sorted(store.pseudonyms(connection, study.id) & set(data.participants.participant)):
+        raise InputError(
+            f"{study.name} already has a participant {taken[0]}. Nothing was imported."
+        )
+    conditions = study.play.condition_names()
+    trials_of, moves_of = (t.groupby("participant").indices for t in (data.trials, data.moves))
+    for about in _rows(data.participants, RECORDS["participants"].names):
+        name = about.pop("participant")
+        trials = list(_rows(data.trials.iloc[trials_of.get(name, [])], _TRIAL_COLUMNS))
+        about |= {flag: bool(about[flag]) for flag in ("is_bot", "excluded")}
+        about["condition"] = about["condition"] or ("unknown" if conditions[1:] else conditions[0])
+        participant = store.add(
+            connection,
+            study_id=study.id,
+            pseudonym=name,
+            key=new_token(),
+            source="import",
+            **about,
+            **_end_position(trials).columns(),
+        )
+        play.add_records(
+            connection,
+            {"participant_id": participant.id, "received_at": now()},
+            trials=(trial | {"interrupted": bool(trial["interrupted"])} for trial in trials),
+            moves=_rows(data.moves.iloc[moves_of.get(name, [])], _MOVE_COLUMNS),
+        )
+
+
+def _rows(table: pd.DataFrame, columns: list[str]) -> Iterator[dict[str, Any]]:
+    """Plain values, with None for what the table lacks."""
+    chosen = table.reindex(columns=columns).astype(object)
+    cells = chosen.where(chosen.notna(), None).to_numpy().tolist()
+    return (dict(zip(columns, row, strict=True)) for row in cells)
+
+
+def _end_position(trials: list[dict[str, Any]]) -> Position:
+    points = [trial["points"] for trial in trials if trial["points"] is not None]
+    return Position(
+        stage=(),
+        trial=len(trials) + 1,
+        finished=True,
+        session=max((trial["session"] or 0 for trial in trials), default=0),
+        phase=trials[-1]["phase"] if trials else None,
+        n_optimal=sum(trial["outcome"] == "optimal" for trial in trials),
+        n_moves=sum(trial["n_moves"] for trial in trials),
+        points=sum(points) if points else None,
+    )

@@ -1,0 +1,114 @@
+"""A `Dataset` from wherever moves are kept: a file, an exported folder, a table or a study."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from forethought.exports import values
+from forethought.exports.columns import COLUMNS
+from forethought.exports.dataset import SETTINGS_FILE
+from forethought.exports.reader import Wanted, read_table, take_table
+from forethought.models.contract import Settings
+from forethought.models.dataset import Dataset, task_of
+from forethought.models.errors import InputError
+from forethought.models.moves import MOVE_COLUMNS, refuse
+from forethought.store import dataset as store
+from forethought.store.database import Connection
+from forethought.studies.catalogue import Study
+from forethought.studies.design import Design, from_toml
+from forethought.studies.fields import validate
+
+MOVES = Wanted(MOVE_COLUMNS, ("phase", "condition", "excluded", "outcome"))
+# An import keeps more than a fit reads, and so has more to object to.
+MOVES_IN_FULL = Wanted(MOVE_COLUMNS, (*MOVES.optional, "session", "time_ms", "pickup_ms"))
+_OF_TRIALS = (
+    "session phase start goal distance points interrupted controls move_limit deadline_ms "
+    "minimum_shown onset_ms duration_ms"
+)
+_OF_PARTICIPANTS = "condition is_bot excluded key_mapping bot_model bot_parameters"
+RECORDS = {
+    "trials": Wanted(("participant", "trial", "outcome"), _OF_TRIALS.split()),
+    "participants": Wanted(("participant",), _OF_PARTICIPANTS.split()),
+}
+
+
+def from_frame(frame: pd.DataFrame, settings: Mapping[str, Any]) -> Dataset:
+    moves = _typed(take_table(frame, MOVES), MOVES)
+    task = task_of(moves)
+    return Dataset.from_moves(moves, task, validate(task.settings, settings))
+
+
+def from_path(path: Path, study: Design | None = None, wanted: Wanted = MOVES) -> Dataset:
+    """Moves are checked against the settings of their export, or `study`, or the task's preset."""
+    path = _table_in(path, "moves") if (is_folder := path.is_dir()) else path
+    folder = path.resolve().parent.parent
+    if path.name.endswith("_table-moves_data.csv") and (folder / SETTINGS_FILE).exists():
+        study = from_toml((folder / SETTINGS_FILE).read_bytes())
+    with _naming(path):
+        moves = _typed(read_table(path, wanted), wanted)
+        task = task_of(moves)
+        settings: Settings = study.play if study and study.task is task else task.settings()
+        data = Dataset.from_moves(moves, task, settings)
+    if not is_folder:
+        return data
+    return data.with_records(*(_read_records(folder, table) for table in RECORDS))
+
+
+def from_study(connection: Connection, study: Study, *, bots: bool) -> Dataset:
+    ids = store.participant_ids(connection, study.id, bots=bots)
+
+    def table(name: str, columns: list[str]) -> pd.DataFrame:
+        chunks = store.chunks(connection, name, columns, ids)
+        frames = [pd.DataFrame(map(tuple, rows), columns=columns) for rows in chunks]
+        return pd.concat(frames, ignore_index=True) if frames else pd.DataFrame()
+
+    moves = table("moves", MOVE_COLUMNS)
+    if moves.empty:
+        advice = "" if bots else " Add --bots to include its bots."
+        raise InputError(f"Nobody has made a move in {study.name}.{advice}")
+    records = (table(name, w.names) for name, w in RECORDS.items())
+    return Dataset.from_moves(moves, study.task, study.play).with_records(*records)
+
+
+def _table_in(folder: Path, table: str) -> Path:
+    found = list(folder.glob(f"data/*_table-{table}_data.csv"))
+    if len(found) != 1:
+        raise InputError(f"{folder} is no exported folder: it needs one table of {table} in data/.")
+    return found[0]
+
+
+def _read_records(folder: Path, table: str) -> pd.DataFrame:
+    path, wanted = _table_in(folder, table), RECORDS[table]
+    with _naming(path):
+        rows = _typed(read_table(path, wanted), wanted)
+        key = [name for name in ("participant", "trial") if name in rows]
+        refuse(rows, rows.duplicated(key), lambda _: f"this {key[-1]} is there twice")
+    return rows
+
+
+@contextmanager
+def _naming(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{path.name}: {error}") from None
+
+
+def _typed(text: pd.DataFrame, wanted: Wanted) -> pd.DataFrame:
+    """Each column as the kind that it is declared to be."""
+
+    def label(name: str) -> "pd.Series[Any]":
+        is_empty = text[name] == ""
+        refuse(text, is_empty & (name in wanted.required), lambda _: f"the {name} is missing")
+        return text[name].mask(is_empty)
+
+    convert: dict[str, Callable[[str], Any]] = {
+        "integer": lambda name: values.whole_numbers(text, name, required=name in wanted.required),
+        "number": lambda name: values.numbers(text, name),
+        "boolean": lambda name: values.flags(text, name),
+        "text": label,
+    }
+    return pd.DataFrame({name: convert[COLUMNS[name].kind](name) for name in text.columns})
