@@ -25,7 +25,7 @@ def create(connection: Connection, name: str, password: str) -> Record:
         raise InputError(f"There is already an account called {name}.")
     # A link for the first account must not outlive the need for it.
     store.drop_invitations(connection)
-    return store.add(connection, name, _hashed(password))
+    return store.add(connection, name, _hashed(password), is_administrator=True)
 
 
 def set_password(connection: Connection, name: str, password: str) -> None:

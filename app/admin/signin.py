@@ -19,6 +19,7 @@ logins.session_protection = None  # it would keep a hash of the IP address
 class Experimenter(UserMixin):  # type: ignore[misc]
     def __init__(self, account: Record) -> None:
         self.name: str = account.name
+        self.account = account
         # A new password changes the id, which signs out every browser.
         self.id = f"{digest(account.password_hash)[:16]}{account.name}"
 

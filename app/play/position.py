@@ -28,6 +28,11 @@ class Position:
     n_optimal: int = 0
     n_moves: int = 0
     points: int | None = None
+    withdrawn: bool = False
+    bell_rung: bool = False  # the experimenter has asked for this session to end
+    is_hidden: bool = False
+    failures_in_a_row: int = 0
+    n_hasty_moves: int = 0
 
     @staticmethod
     def from_json(text: str) -> "Position":
@@ -36,7 +41,9 @@ class Position:
     @property
     def status(self) -> str:
         if self.finished:
-            return "finished"
+            return "withdrawn" if self.withdrawn else "finished"
+        if self.bell_rung:
+            return "stopping"
         return "between_sessions" if self.session and not self.in_session else "playing"
 
     def columns(self) -> dict[str, Any]:
@@ -50,6 +57,10 @@ class Position:
             "n_optimal": self.n_optimal,
             "n_moves": self.n_moves,
             "points": self.points,
+            "is_hidden": self.is_hidden,
+            "failures_in_a_row": self.failures_in_a_row,
+            "n_hasty_moves": self.n_hasty_moves,
+            **({"excluded": True} if self.withdrawn else {}),
         }
 
 

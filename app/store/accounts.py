@@ -4,11 +4,20 @@ from datetime import timedelta
 
 from sqlalchemy import Connection, delete, func, insert, select, update
 
-from forethought.store.tables import Record, accounts, failed_attempts, invitations, now
+from forethought.store.tables import (
+    Record,
+    accounts,
+    failed_attempts,
+    invitations,
+    memberships,
+    now,
+)
 
 
-def add(connection: Connection, name: str, password_hash: str) -> Record:
-    query = insert(accounts).values(name=name, password_hash=password_hash, created_at=now())
+def add(connection: Connection, name: str, password_hash: str, *, is_administrator: bool) -> Record:
+    query = insert(accounts).values(
+        name=name, password_hash=password_hash, is_administrator=is_administrator, created_at=now()
+    )
     return connection.execute(query.returning(accounts)).one()
 
 
@@ -53,3 +62,9 @@ def add_failure(connection: Connection, subject: str) -> None:
 
 def forget_failures(connection: Connection, subject: str) -> None:
     connection.execute(delete(failed_attempts).where(failed_attempts.c.subject == subject))
+
+
+def roles(connection: Connection, account_id: int) -> dict[int, str]:
+    """By study."""
+    query = select(memberships.c.study_id, memberships.c.role)
+    return dict(connection.execute(query.where(memberships.c.account_id == account_id)).all())

@@ -40,6 +40,10 @@ def _required(name: str, kind: Any, *rules: Any, **options: Any) -> Column[Any]:
     return Column(name, kind, *rules, nullable=False, **options)
 
 
+def _study(**options: Any) -> Column[Any]:
+    return _required("study_id", Integer, ForeignKey("studies.id"), **options)
+
+
 def _participant(**options: Any) -> Column[Any]:
     return _required("participant_id", Integer, ForeignKey("participants.id"), **options)
 
@@ -54,6 +58,8 @@ studies = Table(
     _required("task", Text),
     _required("task_version", Integer),
     _required("settings", Text),  # JSON, with every default and draw resolved
+    _required("around_play", Text),  # JSON: texts, questions and recruitment
+    _required("status", Text),
     _required("created_at", DateTime),
 )
 
@@ -61,7 +67,7 @@ participants = Table(
     "participants",
     metadata,
     Column("id", Integer, primary_key=True),
-    _required("study_id", Integer, ForeignKey("studies.id")),
+    _study(),
     _required("pseudonym", Text),
     _required("key", Text, unique=True),  # the secret part of the personal link
     _required("source", Text),
@@ -71,7 +77,12 @@ participants = Table(
     _required("is_bot", Boolean),
     Column("bot_model", Text),
     Column("bot_parameters", Text),
+    Column("class_number", Integer),
     _required("excluded", Boolean, default=False),
+    Column("exclusion_reason", Text),
+    Column("note", Text),
+    Column("consented_at", DateTime),  # for a child with a card, the assent
+    Column("consent_text", Text),
     _required("started_at", DateTime),
     # The rest changes in the same transaction as the events that change it.
     Column("stream_id", Integer),  # the one stream whose events count
@@ -83,9 +94,51 @@ participants = Table(
     _required("n_optimal", Integer),
     _required("n_moves", Integer),
     Column("points", Integer),
+    _required("is_hidden", Boolean),
+    _required("failures_in_a_row", Integer),
+    _required("n_hasty_moves", Integer),
     _required("last_seen_at", DateTime),
     UniqueConstraint("study_id", "pseudonym"),
     Index(None, "study_id", "source", "condition"),
+)
+
+# Who a participant is. A child on a roster has a row here before they first play.
+identities = Table(
+    "identities",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    _study(),
+    Column("participant_id", Integer, ForeignKey("participants.id"), unique=True),
+    _required("source", Text),
+    _required("lookup", Text),  # what recognises the person within their source
+    Column("recruitment_id", Text),
+    Column("recruitment_detail", Text),  # JSON: the service's other ids
+    Column("name", Text),
+    Column("class_name", Text),
+    Column("class_number", Integer),
+    Column("card_code", Text, unique=True),
+    Column("guardian_consent", Boolean),
+    UniqueConstraint("study_id", "source", "lookup"),
+)
+
+answers = Table(
+    "answers",
+    metadata,
+    _participant(primary_key=True),
+    Column("question", Text, primary_key=True),
+    _required("moment", Text),  # before or after play
+    _required("kind", Text),
+    Column("answer", Text),  # null for a question that was skipped
+    _required("received_at", DateTime),
+)
+
+bonuses = Table(
+    "bonuses",
+    metadata,
+    _participant(primary_key=True),
+    Column("list_number", Integer, primary_key=True),
+    _required("cents", Integer),
+    _required("listed_at", DateTime),
 )
 
 streams = Table(
@@ -172,6 +225,7 @@ accounts = Table(
     Column("id", Integer, primary_key=True),
     _required("name", Text, unique=True),
     _required("password_hash", Text),
+    _required("is_administrator", Boolean),  # an editor of every study
     _required("created_at", DateTime),
 )
 
@@ -180,6 +234,28 @@ invitations = Table(
     metadata,
     Column("token_digest", Text, primary_key=True),
     _required("expires_at", DateTime),
+    # Without a study, the invitation makes the first administrator.
+    Column("study_id", Integer, ForeignKey("studies.id")),
+    Column("role", Text),
+)
+
+memberships = Table(
+    "memberships",
+    metadata,
+    _study(primary_key=True),
+    Column("account_id", Integer, ForeignKey("accounts.id"), primary_key=True),
+    _required("role", Text),
+)
+
+# Who exported, erased or changed what. It names participants by pseudonym alone.
+audit_log = Table(
+    "audit_log",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    _study(index=True),
+    _required("who", Text),
+    _required("what", Text),
+    _required("at", DateTime),
 )
 
 failed_attempts = Table(

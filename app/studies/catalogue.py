@@ -1,5 +1,6 @@
 """The studies that an installation holds."""
 
+import json
 import re
 from dataclasses import dataclass
 from functools import lru_cache
@@ -10,16 +11,21 @@ from forethought.models.registry import find_task
 from forethought.store import studies
 from forethought.store.database import Connection
 from forethought.store.tables import Record
-from forethought.studies.design import NAME_PATTERN, Design
+from forethought.studies.design import NAME_PATTERN, Design, from_values
 
 
 class UnknownStudyError(InputError):
     pass
 
 
+# "closed" takes nobody new, while "paused" and "archived" also stop those who have started.
+STATUSES = ("open", "paused", "closed", "archived")
+
+
 @dataclass(frozen=True)
 class Study(Design):
     id: int
+    status: str
 
 
 def is_name(text: str) -> bool:
@@ -29,14 +35,7 @@ def is_name(text: str) -> bool:
 def create(connection: Connection, design: Design) -> Study:
     if studies.find(connection, design.name):
         raise InputError(f"There is already a study called {design.name}. Choose another name.")
-    studies.add(
-        connection,
-        design.name,
-        title=design.title,
-        task=design.task.name,
-        task_version=design.task.version,
-        settings=design.play.model_dump_json(),
-    )
+    studies.add(connection, design.name, status="open", **_columns(design))
     return get(connection, design.name)
 
 
@@ -58,6 +57,23 @@ def stored_settings(task: str, settings_json: str) -> Settings:
     return find_task(task).settings.model_validate_json(settings_json)
 
 
+def _columns(design: Design) -> dict[str, object]:
+    values = design.values()
+    return {
+        "title": design.title,
+        "task": design.task.name,
+        "task_version": design.task.version,
+        "settings": design.play.model_dump_json(),
+        "around_play": json.dumps({n: values[n] for n in ("texts", "questions", "recruitment")}),
+    }
+
+
+@lru_cache(maxsize=256)
+def _design(name: str, task: str, title: str, settings: str, around_play: str) -> Design:
+    heading = {"name": name, "task": task, "title": title}
+    return from_values(heading | {"play": json.loads(settings)} | json.loads(around_play))
+
+
 def _study(row: Record) -> Study:
-    play = stored_settings(row.task, row.settings)
-    return Study(row.name, find_task(row.task), row.title, play, row.id)
+    design = _design(row.name, row.task, row.title, row.settings, row.around_play)
+    return Study(**vars(design), id=row.id, status=row.status)

@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from forethought.models.contract import Settings, Task
 from forethought.models.errors import InputError
 from forethought.models.registry import find_task
+from forethought.studies.around_play import MAX_QUESTIONS, Question, Recruitment, Texts
 from forethought.studies.fields import allowed, field_schemas, validate
 
 NAME_PATTERN = r"^[A-Za-z0-9][A-Za-z0-9_-]{0,39}$"
@@ -42,25 +43,79 @@ class Design:
     task: Task
     title: str
     play: Settings
+    texts: Texts
+    questions: tuple[Question, ...]
+    recruitment: Recruitment
+
+    def values(self) -> dict[str, Any]:
+        """What `from_values` takes."""
+        return {
+            "name": self.name,
+            "task": self.task.name,
+            "title": self.title,
+            "play": self.play.model_dump(),
+            "texts": self.texts.model_dump(),
+            "questions": [question.model_dump() for question in self.questions],
+            "recruitment": self.recruitment.model_dump(),
+        }
 
     def to_toml(self) -> str:
         heading = Heading(name=self.name, task=self.task.name, title=self.title)
-        return f"{_commented(heading)}\n[play]\n\n{_commented(self.play)}"
+        tables = [
+            ("[play]", self.play),
+            ("[texts]", self.texts),
+            ("[recruitment]", self.recruitment),
+            *(("[[questions]]", question) for question in self.questions),
+        ]
+        return _commented(heading) + "".join(f"\n{line}\n\n{_commented(t)}" for line, t in tables)
+
+    @property
+    def shaping_play(self) -> tuple[object, ...]:
+        """What all participants must have met alike, and so freezes at the first."""
+        return self.play, self.texts.instructions, self.questions
 
 
 def from_values(values: Mapping[str, Any]) -> Design:
     """A setting that is left out takes the value of the task's preset."""
     top = _lower_keys(values)
-    play = top.pop("play", {})
-    if not isinstance(play, Mapping):
-        raise InputError("play must be a table: write [play] on a line above its settings.")
+    play, texts, recruitment = (_table(top.pop(n, {}), n) for n in ("play", "texts", "recruitment"))
+    listed = top.pop("questions", [])
+    if not isinstance(listed, list) or len(listed) > MAX_QUESTIONS:
+        raise InputError(f"Write [[questions]] above each question, of at most {MAX_QUESTIONS}.")
     task_name = top.get("task")
     if isinstance(task_name, str):
         for name in top.keys() & find_task(task_name.strip().lower()).settings.model_fields.keys():
             raise InputError(f"{name} belongs under a line that says [play].")
     heading = validate(Heading, top)
     task = find_task(heading.task.lower())
-    return Design(heading.name, task, heading.title, validate(task.settings, _lower_keys(play)))
+    return Design(
+        heading.name,
+        task,
+        heading.title,
+        validate(task.settings, play),
+        validate(Texts, texts),
+        _questions(listed),
+        validate(Recruitment, recruitment),
+    )
+
+
+def _table(value: object, name: str) -> dict[str, Any]:
+    if not isinstance(value, Mapping):
+        raise InputError(f"{name} must be a table: write [{name}] on a line above its settings.")
+    return _lower_keys(value)
+
+
+def _questions(listed: list[Any]) -> tuple[Question, ...]:
+    questions: list[Question] = []
+    for number, values in enumerate(listed, 1):
+        try:
+            question = validate(Question, _table(values, "[questions]"))
+        except InputError as error:
+            raise InputError(f"Question {number}: {error}") from None
+        if question.name in (earlier.name for earlier in questions):
+            raise InputError(f"Question {number}: an earlier one is also called {question.name}.")
+        questions.append(question)
+    return tuple(questions)
 
 
 def from_toml(content: bytes) -> Design:
@@ -86,6 +141,7 @@ def _lower_keys(values: Mapping[str, Any]) -> dict[str, Any]:
 def _commented(settings: BaseModel) -> str:
     values = settings.model_dump()
     return "\n".join(
-        f"# {schema['description']} ({allowed(schema)})\n{tomli_w.dumps({name: values[name]})}"
+        f"# {schema['description']} ({allowed(schema)})\n"
+        + tomli_w.dumps({name: values[name]}, multiline_strings=True)
         for name, schema in field_schemas(type(settings)).items()
     )

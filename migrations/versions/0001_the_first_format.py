@@ -13,6 +13,7 @@ def upgrade() -> None:
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("password_hash", sa.Text(), nullable=False),
+        sa.Column("is_administrator", sa.Boolean(), nullable=False),
         sa.Column("created_at", sa.DateTime(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_accounts")),
         sa.UniqueConstraint("name", name=op.f("uq_accounts_name")),
@@ -28,12 +29,6 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("ix_failed_attempts_subject"), ["subject"], unique=False)
 
     op.create_table(
-        "invitations",
-        sa.Column("token_digest", sa.Text(), nullable=False),
-        sa.Column("expires_at", sa.DateTime(), nullable=False),
-        sa.PrimaryKeyConstraint("token_digest", name=op.f("pk_invitations")),
-    )
-    op.create_table(
         "studies",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
@@ -42,9 +37,44 @@ def upgrade() -> None:
         sa.Column("task", sa.Text(), nullable=False),
         sa.Column("task_version", sa.Integer(), nullable=False),
         sa.Column("settings", sa.Text(), nullable=False),
+        sa.Column("around_play", sa.Text(), nullable=False),
+        sa.Column("status", sa.Text(), nullable=False),
         sa.Column("created_at", sa.DateTime(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_studies")),
         sa.UniqueConstraint("lookup_name", name=op.f("uq_studies_lookup_name")),
+    )
+    op.create_table(
+        "audit_log",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("study_id", sa.Integer(), nullable=False),
+        sa.Column("who", sa.Text(), nullable=False),
+        sa.Column("what", sa.Text(), nullable=False),
+        sa.Column("at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["study_id"], ["studies.id"], name=op.f("fk_audit_log_study_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_audit_log")),
+    )
+    with op.batch_alter_table("audit_log", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_audit_log_study_id"), ["study_id"], unique=False)
+
+    op.create_table(
+        "invitations",
+        sa.Column("token_digest", sa.Text(), nullable=False),
+        sa.Column("expires_at", sa.DateTime(), nullable=False),
+        sa.Column("study_id", sa.Integer(), nullable=True),
+        sa.Column("role", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(["study_id"], ["studies.id"], name=op.f("fk_invitations_study_id")),
+        sa.PrimaryKeyConstraint("token_digest", name=op.f("pk_invitations")),
+    )
+    op.create_table(
+        "memberships",
+        sa.Column("study_id", sa.Integer(), nullable=False),
+        sa.Column("account_id", sa.Integer(), nullable=False),
+        sa.Column("role", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["account_id"], ["accounts.id"], name=op.f("fk_memberships_account_id")
+        ),
+        sa.ForeignKeyConstraint(["study_id"], ["studies.id"], name=op.f("fk_memberships_study_id")),
+        sa.PrimaryKeyConstraint("study_id", "account_id", name=op.f("pk_memberships")),
     )
     op.create_table(
         "participants",
@@ -59,7 +89,12 @@ def upgrade() -> None:
         sa.Column("is_bot", sa.Boolean(), nullable=False),
         sa.Column("bot_model", sa.Text(), nullable=True),
         sa.Column("bot_parameters", sa.Text(), nullable=True),
+        sa.Column("class_number", sa.Integer(), nullable=True),
         sa.Column("excluded", sa.Boolean(), nullable=False),
+        sa.Column("exclusion_reason", sa.Text(), nullable=True),
+        sa.Column("note", sa.Text(), nullable=True),
+        sa.Column("consented_at", sa.DateTime(), nullable=True),
+        sa.Column("consent_text", sa.Text(), nullable=True),
         sa.Column("started_at", sa.DateTime(), nullable=False),
         sa.Column("stream_id", sa.Integer(), nullable=True),
         sa.Column("position", sa.Text(), nullable=False),
@@ -70,6 +105,9 @@ def upgrade() -> None:
         sa.Column("n_optimal", sa.Integer(), nullable=False),
         sa.Column("n_moves", sa.Integer(), nullable=False),
         sa.Column("points", sa.Integer(), nullable=True),
+        sa.Column("is_hidden", sa.Boolean(), nullable=False),
+        sa.Column("failures_in_a_row", sa.Integer(), nullable=False),
+        sa.Column("n_hasty_moves", sa.Integer(), nullable=False),
         sa.Column("last_seen_at", sa.DateTime(), nullable=False),
         sa.ForeignKeyConstraint(
             ["study_id"], ["studies.id"], name=op.f("fk_participants_study_id")
@@ -88,6 +126,30 @@ def upgrade() -> None:
         )
 
     op.create_table(
+        "answers",
+        sa.Column("participant_id", sa.Integer(), nullable=False),
+        sa.Column("question", sa.Text(), nullable=False),
+        sa.Column("moment", sa.Text(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("answer", sa.Text(), nullable=True),
+        sa.Column("received_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["participant_id"], ["participants.id"], name=op.f("fk_answers_participant_id")
+        ),
+        sa.PrimaryKeyConstraint("participant_id", "question", name=op.f("pk_answers")),
+    )
+    op.create_table(
+        "bonuses",
+        sa.Column("participant_id", sa.Integer(), nullable=False),
+        sa.Column("list_number", sa.Integer(), nullable=False),
+        sa.Column("cents", sa.Integer(), nullable=False),
+        sa.Column("listed_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["participant_id"], ["participants.id"], name=op.f("fk_bonuses_participant_id")
+        ),
+        sa.PrimaryKeyConstraint("participant_id", "list_number", name=op.f("pk_bonuses")),
+    )
+    op.create_table(
         "events",
         sa.Column("participant_id", sa.Integer(), nullable=False),
         sa.Column("stream_id", sa.Integer(), nullable=False),
@@ -103,6 +165,31 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("participant_id", "stream_id", "number", name=op.f("pk_events")),
         sqlite_with_rowid=False,
+    )
+    op.create_table(
+        "identities",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("study_id", sa.Integer(), nullable=False),
+        sa.Column("participant_id", sa.Integer(), nullable=True),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("lookup", sa.Text(), nullable=False),
+        sa.Column("recruitment_id", sa.Text(), nullable=True),
+        sa.Column("recruitment_detail", sa.Text(), nullable=True),
+        sa.Column("name", sa.Text(), nullable=True),
+        sa.Column("class_name", sa.Text(), nullable=True),
+        sa.Column("class_number", sa.Integer(), nullable=True),
+        sa.Column("card_code", sa.Text(), nullable=True),
+        sa.Column("guardian_consent", sa.Boolean(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["participant_id"], ["participants.id"], name=op.f("fk_identities_participant_id")
+        ),
+        sa.ForeignKeyConstraint(["study_id"], ["studies.id"], name=op.f("fk_identities_study_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_identities")),
+        sa.UniqueConstraint("card_code", name=op.f("uq_identities_card_code")),
+        sa.UniqueConstraint("participant_id", name=op.f("uq_identities_participant_id")),
+        sa.UniqueConstraint(
+            "study_id", "source", "lookup", name=op.f("uq_identities_study_id_source_lookup")
+        ),
     )
     op.create_table(
         "moves",

@@ -1,0 +1,46 @@
+"""Who may see or change a study."""
+
+from typing import Literal
+
+from flask import Blueprint, abort, g, redirect, url_for
+from flask.typing import ResponseReturnValue
+from flask_login import current_user
+
+from forethought.store import accounts, audit
+from forethought.store.database import Connection
+from forethought.studies import catalogue
+from forethought.studies.catalogue import Study
+
+Role = Literal["viewer", "editor"]
+
+
+def signed_in_blueprint(name: str, url_prefix: str = "/studies/<name>") -> Blueprint:
+    blueprint = Blueprint(name, __name__, url_prefix=url_prefix)
+    blueprint.before_request(_require_sign_in)
+    return blueprint
+
+
+def _require_sign_in() -> ResponseReturnValue | None:
+    return None if current_user.is_authenticated else redirect(url_for("admin.signin.sign_in"))
+
+
+def role_in(connection: Connection, study: Study) -> str | None:
+    if current_user.account.is_administrator:
+        return "editor"
+    return accounts.roles(connection, current_user.account.id).get(study.id)
+
+
+def study_for(connection: Connection, name: str, needed: Role, *, lock: bool = False) -> Study:
+    """Templates then find the study in `g.study`, and `g.is_editor` tells what to offer."""
+    study = catalogue.get(connection, name, lock=lock)
+    role = role_in(connection, study)
+    if role is None:
+        abort(404)
+    if needed == "editor" and role != "editor":
+        abort(403, "Only an editor of this study can do that.")
+    g.study, g.is_editor = study, role == "editor"
+    return study
+
+
+def log(connection: Connection, study: Study, what: str) -> None:
+    audit.record(connection, study.id, current_user.name, what)

@@ -1,0 +1,140 @@
+"""The parts of a study that are the same for every task: texts, questions and recruitment."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
+
+MAX_QUESTIONS = 100
+MAX_ANSWER_LENGTH = 5000
+_LINE = r"^[^\x00-\x1f]*$"
+
+
+def _markdown(description: str) -> Any:
+    return Field(
+        "",
+        max_length=50_000,
+        pattern=r"^[^\x00]*$",
+        description=description,
+        json_schema_extra={"allowed": "Markdown of at most 50,000 characters", "multiline": True},
+    )
+
+
+def _word(default: str, description: str) -> Any:
+    allowed: dict[str, Any] = {"allowed": "up to 40 letters, digits, - or _"}
+    pattern = r"^[A-Za-z0-9_-]{1,40}$" if default else r"^[A-Za-z0-9_-]{0,40}$"
+    return Field(default, pattern=pattern, description=description, json_schema_extra=allowed)
+
+
+class _Table(BaseModel):
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, allow_inf_nan=False, str_strip_whitespace=True
+    )
+
+    @field_validator("sources", "moment", "kind", mode="before", check_fields=False)
+    @classmethod
+    def _in_any_case(cls, value: Any) -> Any:
+        if isinstance(value, list):
+            return [cls._in_any_case(entry) for entry in value]
+        return value.strip().lower() if isinstance(value, str) else value
+
+
+class Texts(_Table):
+    consent: str = _markdown("What people agree to before they start. Empty asks for no consent.")
+    instructions: str = _markdown("Shown once, before the game's own instructions.")
+    debrief: str = _markdown("Shown at the end.")
+
+
+class Question(_Table):
+    name: str = Field(
+        pattern=r"^[A-Za-z][A-Za-z0-9_]{0,39}$",
+        description="Its name in the export.",
+        json_schema_extra={"allowed": "up to 40 letters, digits or _, a letter first"},
+    )
+    prompt: str = Field(
+        min_length=1,
+        max_length=1000,
+        pattern=_LINE,
+        description="What is asked.",
+        json_schema_extra={"allowed": "one line of 1 to 1,000 characters"},
+    )
+    moment: Literal["before", "after"] = Field("before", description="Before or after play.")
+    kind: Literal["text", "number", "choice", "scale"] = Field(
+        "text", description="Answers in text are exported only on request, as they can identify."
+    )
+    choices: list[Annotated[str, Field(max_length=200, pattern=_LINE)]] = Field(
+        [], max_length=50, description="The options of a choice, or labels for a scale's two ends."
+    )
+    low: int = Field(1, ge=-(10**6), le=10**6, description="The least number, or a scale's start.")
+    high: int = Field(7, ge=-(10**6), le=10**6, description="The greatest number, or its end.")
+    required: bool = Field(False, description="Whether it must be answered.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _a_number_is_unbounded_unless_said(cls, values: dict[str, Any]) -> dict[str, Any]:
+        is_number = str(values.get("kind")).strip().lower() == "number"
+        return {"low": -(10**6), "high": 10**6, **values} if is_number else values
+
+    @model_validator(mode="after")
+    def _can_be_answered(self) -> Self:
+        if self.kind == "choice" and not 2 <= len(set(self.choices) - {""}) == len(self.choices):
+            raise ValueError("choices must list two or more different options")
+        if self.kind in ("number", "scale") and self.low >= self.high:
+            raise ValueError(f"high must be more than low ({self.low}), not {self.high}")
+        if self.kind == "scale" and (self.high - self.low > 10 or len(self.choices) not in (0, 2)):
+            raise ValueError("a scale has at most 11 points, and as choices two labels or none")
+        return self
+
+    @property
+    def options(self) -> list[str]:
+        """What can be picked, in a choice or on a scale."""
+        points = range(self.low, self.high + 1) if self.kind == "scale" else ()
+        return self.choices if self.kind == "choice" else [str(point) for point in points]
+
+    def accepts(self, answer: str) -> bool:
+        if not answer:
+            return not self.required
+        if self.kind == "number":
+            try:
+                return self.low <= float(answer) <= self.high
+            except ValueError:
+                return False
+        return self.kind == "text" or answer in self.options
+
+
+class Recruitment(_Table):
+    sources: list[Literal["link", "prolific", "sona", "classroom"]] = Field(
+        ["link"], description="The ways in. Conditions are balanced within each."
+    )
+    target: int = Field(0, ge=0, le=10**6, description="How many places there are. 0 is no limit.")
+    abandoned_after_minutes: int = Field(
+        60, ge=1, le=10**5, description="Silence in a first session that frees its place."
+    )
+    turn_away: list[str] = Field(
+        [],
+        max_length=100,
+        description="Earlier studies whose people may not join. Known by Prolific id or roster.",
+    )
+    prolific_finished_code: str = _word("", "Prolific's completion code for those who finish.")
+    prolific_declined_code: str = _word("", "Its code for those who decline or withdraw.")
+    prolific_no_keyboard_code: str = _word("", "Its code for those who have no keyboard.")
+    prolific_id_parameter: str = _word("PROLIFIC_PID", "The participant's id in the link.")
+    prolific_study_parameter: str = _word("STUDY_ID", "The study's id in the link.")
+    prolific_session_parameter: str = _word("SESSION_ID", "The session's id in the link.")
+    bonus_rate: float = Field(
+        0, ge=0, le=100, description="Money for each point, or without points each optimal trial."
+    )
+    bonus_cap: float = Field(5, ge=0, le=1000, description="The largest bonus for one person.")
+    sona_credit_url: str = Field(
+        "",
+        pattern=r"^(https://\S{1,500}survey_code=X{3,4})?$",
+        description="SONA's client-side completion URL.",
+        json_schema_extra={"allowed": "an https:// address that ends in survey_code=XXXX"},
+    )
+
+    @model_validator(mode="after")
+    def _everyone_can_get_credit(self) -> Self:
+        if "prolific" in self.sources and not self.prolific_finished_code:
+            raise ValueError("prolific_finished_code is needed to recruit on Prolific")
+        if "sona" in self.sources and not self.sona_credit_url:
+            raise ValueError("sona_credit_url is needed to recruit on SONA")
+        return self

@@ -1,0 +1,52 @@
+// The dashboard's few moving parts: local times, and regions that keep themselves up to date.
+
+const format = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+function showLocalTimes() {
+  for (const time of document.querySelectorAll("time")) {
+    time.textContent = format.format(new Date(time.dateTime));
+  }
+}
+
+/** An element with `data-live="SECONDS"` is replaced by its twin in a fresh copy of the page. */
+async function keepLive() {
+  for (;;) {
+    const seconds = document.querySelector("[data-live]")?.getAttribute("data-live");
+    if (!seconds) return;
+    await new Promise((resolve) => setTimeout(resolve, Number(seconds) * 1000));
+    if (document.hidden) continue;
+    const text = await fetch(location.href).then(
+      (reply) => reply.text(),
+      () => "",
+    );
+    const fresh = new DOMParser().parseFromString(text, "text/html").querySelector("[data-live]");
+    const shown = document.querySelector("[data-live]");
+    shown?.classList.toggle("stale", !fresh);
+    if (fresh && shown) replace(shown, fresh);
+  }
+}
+
+/**
+ * @param {Element} shown
+ * @param {Element} fresh
+ */
+function replace(shown, fresh) {
+  const scrolled = [...shown.querySelectorAll(".scroller")].map((box) => box.scrollLeft);
+  const focusable = "a, button, [tabindex]";
+  const focused = [...shown.querySelectorAll(focusable)].findIndex((e) => e.matches(":focus"));
+  shown.replaceWith(fresh);
+  for (const [index, box] of [...fresh.querySelectorAll(".scroller")].entries()) {
+    box.scrollLeft = scrolled[index] ?? 0;
+  }
+  const again = fresh.querySelectorAll(focusable)[focused];
+  if (again instanceof HTMLElement) again.focus({ preventScroll: true });
+  showLocalTimes();
+}
+
+document.addEventListener("submit", (event) => {
+  const question = event.submitter?.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+});
+document.querySelector("[data-print]")?.addEventListener("click", () => print());
+showLocalTimes();
+keepLive();
