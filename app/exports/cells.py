@@ -1,5 +1,6 @@
 """How stored values are spelt in CSV, so that R, pandas and spreadsheets all read them rightly."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
 from functools import lru_cache
@@ -8,11 +9,16 @@ from typing import Any
 from forethought.exports.columns import COLUMNS
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_SIGNED_NUMBER = re.compile(r"[-+]([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?")
 
 
 @lru_cache(maxsize=4096)
 def as_text(value: str | None) -> str | None:
-    return f"'{value}" if value and value.startswith(FORMULA_STARTS) else value
+    if not value or _SIGNED_NUMBER.fullmatch(value):
+        return value
+    escaped = f"'{value}" if value.startswith(FORMULA_STARTS) else value
+    # Some Pythons leave a lone carriage return unquoted, and what follows would begin a row.
+    return re.sub("\r(?!\n)", "\n", escaped)
 
 
 @lru_cache(maxsize=64)

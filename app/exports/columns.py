@@ -60,7 +60,10 @@ COLUMNS = {
     "minimum_shown": _flag("Whether the player was shown the distance."),
     "onset_ms": _ms("The participant's play time at the frame that first showed the trial."),
     "duration_ms": _ms("Play time from start to end. Empty while in play."),
-    "status": _label("`playing`, `between_sessions` or `finished`."),
+    "status": _label(
+        "`playing`, `between_sessions`, `stopping` (the bell has rung, and the last moves are not "
+        "in yet), `finished` or `withdrawn`."
+    ),
     "is_bot": _flag("Whether the participant is simulated."),
     "source": _label("How the participant joined. Conditions are balanced within each source."),
     "key_mapping": _label("Each key's jump, as KEY:columns to the right,rows up."),
@@ -74,8 +77,8 @@ COLUMNS = {
     "day": Column("text", "date", "The date on the participant's device. A bot's is virtual."),
     "ended_at": _utc("When the server learnt of the end."),
     "end_reason": _label(
-        "`completed` (no trials left), `time_up`, or `left` (found open on a later day). "
-        "Empty while open."
+        "`completed` (no trials left), `time_up`, `left` (found open on a later day), `bell` (the "
+        "experimenter ended the class's session) or `withdrawn`. Empty while open."
     ),
     "stream_id": _ordinal("The page load. A later one has a higher number."),
     "number": _ordinal("The event's number within its page load, moves included."),
@@ -83,7 +86,24 @@ COLUMNS = {
     "play_ms": _ms("The participant's play time at the event."),
     "detail": Column("text", "JSON", "The rest of the event."),
     "set_aside": _label("Why the event did not count. Empty if it did."),
+    "class": Column("integer", "label", "The class's number in the study. Empty without a roster."),
+    "consented_at": _utc("When the participant consented, or a child with a card assented."),
+    "consent_text": Column("text", "Markdown", "What the participant agreed to."),
+    "question": _label("The question's name in the study's settings."),
+    "moment": _label("Whether the question came `before` or `after` play."),
+    "kind": _label("`number`, `choice`, `scale` or, in an identified export only, `text`."),
+    "answer": Column("text", "text", "The answer as given. Empty if the question was skipped."),
+    "name": _label("The name on the roster. Identified exports only."),
+    "class_name": _label("The class on the roster. Identified exports only."),
+    "recruitment_id": _label("The id at Prolific, SONA or the school. Identified exports only."),
+    "recruitment_detail": Column(
+        "text", "JSON", "The service's other ids. Identified exports only."
+    ),
+    "note": Column("text", "text", "The experimenter's note. Identified exports only."),
+    "exclusion_reason": Column("text", "text", "Why they are excluded. Identified exports only."),
 }
+
+_IDENTIFYING = "name class_name recruitment_id recruitment_detail note exclusion_reason"
 
 TABLES = {
     name: columns.split()
@@ -99,11 +119,19 @@ TABLES = {
         ),
         "participants": (
             "participant condition status is_bot source excluded key_mapping seed bot_model "
-            "bot_parameters session phase n_trials n_optimal n_moves points started_at last_seen_at"
+            "bot_parameters session phase n_trials n_optimal n_moves points started_at "
+            f"last_seen_at class consented_at consent_text {_IDENTIFYING}"
         ),
         "sessions": (
             "participant session day duration_ms end_reason started_at ended_at condition excluded"
         ),
         "events": "participant stream_id number type trial play_ms detail set_aside received_at",
+        "answers": "participant question moment kind answer condition excluded received_at",
     }.items()
 }
+
+
+def exported_columns(*, identified: bool) -> dict[str, list[str]]:
+    """By table."""
+    withheld = [] if identified else _IDENTIFYING.split()
+    return {table: [n for n in names if n not in withheld] for table, names in TABLES.items()}

@@ -1,24 +1,30 @@
 """Writes a study as a Psych-DS data set, from one snapshot and in constant memory."""
 
-import csv
 import json
 import re
+import shutil
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from forethought.exports.cells import spelt
-from forethought.exports.columns import COLUMNS, TABLES
+from forethought.exports import workbook
+from forethought.exports.columns import COLUMNS, TABLES, exported_columns
+from forethought.exports.files import Table, write_csv, write_parquet
 from forethought.models.errors import InputError
-from forethought.store import dataset, participants
-from forethought.store.database import Connection, Database
+from forethought.store import audit, dataset, participants
+from forethought.store.database import Database
+from forethought.store.tables import Record
 from forethought.studies import catalogue
 from forethought.studies.catalogue import Study
 
 DESCRIPTION_FILE = "dataset_description.json"
 SETTINGS_FILE = "study.toml"
+FORMATS = {"csv": "CSV", "parquet": "Parquet", "xlsx": "XLSX"}
+_WRITERS = {"csv": write_csv, "parquet": write_parquet}
+_DRAFT = ".export-"
 
 
 class Exported(NamedTuple):
@@ -26,31 +32,83 @@ class Exported(NamedTuple):
     bots_left_out: int
 
 
-def export(database: Database, study_name: str, folder: Path, *, bots: bool) -> Exported:
+def export(
+    database: Database,
+    study_name: str,
+    folder: Path,
+    *,
+    bots: bool,
+    file_format: str = "csv",
+    identified: bool = False,
+    who: str = audit.COMMAND_LINE,
+) -> Exported:
     with database.read() as connection:
         study = catalogue.get(connection, study_name)
         _refuse_another_data_set(folder, study)
         ids = dataset.participant_ids(connection, study.id, bots=bots)
         n_bots = participants.totals(connection, study.id).bots
+        counts = dict.fromkeys(TABLES, 0)
+
+        def chunks(table: str, columns: list[str]) -> Iterator[Sequence[Record]]:
+            for rows in dataset.chunks(connection, table, columns, ids, free_text=identified):
+                counts[table] += len(rows)
+                yield rows
+
+        chosen = exported_columns(identified=identified)
+        tables = [Table(name, columns, chunks(name, columns)) for name, columns in chosen.items()]
         (folder / "data").mkdir(parents=True, exist_ok=True)
         # Files move into place only once all are whole, so a full disk spares an earlier export.
-        with tempfile.TemporaryDirectory(dir=folder, prefix=".export-") as scratch:
+        with tempfile.TemporaryDirectory(dir=folder, prefix=_DRAFT) as scratch:
             draft = Path(scratch)
-            rows = {
-                table: _write_table(connection, table, ids, draft / _file_name(study, table))
-                for table in TABLES
-            }
-            description = _description(study, n_bots if bots else 0)
+            _write(draft, study if identified else _without_credit(study), tables, file_format)
+            description = _description(study, n_bots if bots else 0, tables)
             (draft / DESCRIPTION_FILE).write_text(json.dumps(description, indent=2), "utf-8")
-            (draft / SETTINGS_FILE).write_text(study.to_toml(), "utf-8")
-            for path in sorted(draft.iterdir()):
-                is_table = path.suffix == ".csv"
-                path.replace((folder / "data" if is_table else folder) / path.name)
-    return Exported(rows, 0 if bots else n_bots)
+            with database.write() as log:
+                what = f"Exported {summary(file_format, bots=bots, identified=identified)}."
+                audit.record(log, study.id, who, what)
+            _move_into_place(draft, folder, study)
+    return Exported(counts, 0 if bots else n_bots)
 
 
-def _file_name(study: Study, table: str) -> str:
-    return f"study-{re.sub('[^A-Za-z0-9]', '', study.name)}_table-{table}_data.csv"
+def summary(file_format: str, *, bots: bool, identified: bool) -> str:
+    """For the log."""
+    data = "identified data" if identified else "the data"
+    return f"{data} as {FORMATS[file_format]}{', with the bots' if bots else ''}"
+
+
+def _write(draft: Path, study: Study, tables: list[Table], file_format: str) -> None:
+    (draft / "data").mkdir()
+    (draft / SETTINGS_FILE).write_text(study.to_toml(), "utf-8")
+    if file_format == "xlsx":
+        workbook.write(tables, study, draft / _file_name(study, "", file_format))
+    else:
+        for table in tables:
+            _WRITERS[file_format](table, draft / _file_name(study, table.name, file_format))
+
+
+def _move_into_place(draft: Path, folder: Path, study: Study) -> None:
+    """What an earlier export left, whole or cut off, may hold names that this one must not."""
+    for name in {_file_name(study, table, kind) for table in TABLES for kind in FORMATS}:
+        (folder / name).unlink(missing_ok=True)
+    for path in sorted(draft.rglob("*.*")):
+        path.replace(folder / path.relative_to(draft))
+    for other in folder.glob(f"{_DRAFT}*"):
+        if other.name != draft.name:
+            shutil.rmtree(other)
+
+
+def _file_name(study: Study, table: str, file_format: str) -> str:
+    part = "" if file_format == "xlsx" else f"_table-{table}"
+    return f"data/study-{re.sub('[^A-Za-z0-9]', '', study.name)}{part}_data.{file_format}"
+
+
+def _without_credit(study: Study) -> Study:
+    """Whoever reads a completion code or SONA's address can claim pay or credit with it."""
+    codes = (f"prolific_{ending}_code" for ending in ("finished", "declined", "no_keyboard"))
+    blanks: dict[str, object] = dict.fromkeys((*codes, "sona_credit_url"), "")
+    # A study file that names one of these services without its code could not be loaded.
+    blanks["sources"] = [s for s in study.recruitment.sources if s not in ("prolific", "sona")]
+    return replace(study, recruitment=study.recruitment.model_copy(update=blanks))
 
 
 def _refuse_another_data_set(folder: Path, study: Study) -> None:
@@ -64,18 +122,7 @@ def _refuse_another_data_set(folder: Path, study: Study) -> None:
         )
 
 
-def _write_table(connection: Connection, table: str, ids: Sequence[int], path: Path) -> int:
-    names, count = TABLES[table], 0
-    with path.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file, lineterminator="\n")
-        writer.writerow(names)
-        for rows in dataset.chunks(connection, table, names, ids):
-            writer.writerows(spelt(names, rows))
-            count += len(rows)
-    return count
-
-
-def _description(study: Study, n_bots: int) -> dict[str, Any]:
+def _description(study: Study, n_bots: int, tables: list[Table]) -> dict[str, Any]:
     simulated = f" {n_bots} of the participants are simulated (is_bot)." if n_bots else ""
     return {
         "@context": "https://schema.org/",
@@ -94,5 +141,6 @@ def _description(study: Study, n_bots: int) -> dict[str, Any]:
                 "unitText": column.unit,
             }
             for name, column in COLUMNS.items()
+            if any(name in table.columns for table in tables)
         ],
     }

@@ -3,17 +3,21 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple
-from zipfile import BadZipFile, ZipFile
+from typing import TYPE_CHECKING, Any, NamedTuple
+from zipfile import BadZipFile, ZipFile, is_zipfile
 
 import numpy as np
 import pandas as pd
 
 from forethought.exports.cells import FORMULA_STARTS
 from forethought.models.errors import InputError
+
+if TYPE_CHECKING:
+    from python_calamine import CalamineWorkbook
 
 MAX_BYTES = 500_000_000  # also once unpacked
 MAX_ROWS = 5_000_000
@@ -55,12 +59,26 @@ def _letters(name: object) -> str:
     return re.sub(r"[\W_]", "", str(name).casefold())
 
 
-def read_table(path: Path, wanted: Wanted) -> pd.DataFrame:
-    """The wanted columns as text, indexed by the row numbers that a spreadsheet would show."""
+def read_table(path: Path, wanted: Wanted, sheets: Sequence[str] = ()) -> pd.DataFrame:
+    """The wanted columns as text, indexed by the row numbers that a spreadsheet would show.
+
+    In a workbook, they are sought in `sheets`, or else in all.
+    """
     _require_within(path.stat().st_size, MAX_BYTES, "bytes")
     content = path.read_bytes()
-    reader = {b"PK\x03\x04": _read_workbook, b"PAR1": _read_parquet}.get(content[:4], _read_text)
+    if content.startswith(b"PK\x03\x04"):
+        return _tidy(_read_workbook(content, wanted, sheets), wanted)
+    reader = _read_parquet if content.startswith(b"PAR1") else _read_text
     return _tidy(reader(content, wanted), wanted)
+
+
+def sheet_names(path: Path) -> list[str]:
+    """Empty unless the file is a workbook."""
+    if not is_zipfile(path):
+        return []
+    _require_within(path.stat().st_size, MAX_BYTES, "bytes")
+    with _workbook(path.read_bytes()) as book:
+        return book.sheet_names
 
 
 def take_table(frame: pd.DataFrame, wanted: Wanted) -> pd.DataFrame:
@@ -110,22 +128,27 @@ def _read_text(content: bytes, wanted: Wanted) -> pd.DataFrame:
     return frame.rename(columns=places).set_axis(frame.index + above + 1).iloc[1:]
 
 
-def _read_workbook(content: bytes, wanted: Wanted) -> pd.DataFrame:
+@contextmanager
+def _workbook(content: bytes) -> Iterator["CalamineWorkbook"]:
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
         unpacked = sum(entry.file_size for entry in ZipFile(io.BytesIO(content)).infolist())
         _require_within(unpacked, MAX_BYTES, "bytes once unpacked")
-        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        yield CalamineWorkbook.from_filelike(io.BytesIO(content))
+    except (BadZipFile, CalamineError):
+        raise InputError("The file is zipped, but is no XLSX workbook. Unzip it first.") from None
+
+
+def _read_workbook(content: bytes, wanted: Wanted, names: Sequence[str]) -> pd.DataFrame:
+    with _workbook(content) as book:
         sheets = {
             name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(
                 skip_empty_area=False
             )
             or [[]]
-            for name in book.sheet_names
+            for name in names or book.sheet_names
         }
-    except (BadZipFile, CalamineError):
-        raise InputError("The file is zipped, but is no XLSX workbook. Unzip it first.") from None
 
     def lack(row: Sequence[object]) -> int:
         return len(wanted.missing(row))

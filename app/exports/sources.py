@@ -1,5 +1,6 @@
 """A `Dataset` from wherever moves are kept: a file, an exported folder, a table or a study."""
 
+import json
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -7,10 +8,10 @@ from typing import Any
 
 import pandas as pd
 
-from forethought.exports import values
+from forethought.exports import values, workbook
 from forethought.exports.columns import COLUMNS
 from forethought.exports.dataset import SETTINGS_FILE
-from forethought.exports.reader import Wanted, read_table, take_table
+from forethought.exports.reader import Wanted, read_table, sheet_names, take_table
 from forethought.models.contract import Settings
 from forethought.models.dataset import Dataset, task_of
 from forethought.models.errors import InputError
@@ -18,7 +19,7 @@ from forethought.models.moves import MOVE_COLUMNS, refuse
 from forethought.store import dataset as store
 from forethought.store.database import Connection
 from forethought.studies.catalogue import Study
-from forethought.studies.design import Design, from_toml
+from forethought.studies.design import Design, from_toml, from_values
 from forethought.studies.fields import validate
 
 MOVES = Wanted(MOVE_COLUMNS, ("phase", "condition", "excluded", "outcome"))
@@ -45,16 +46,20 @@ def from_path(path: Path, study: Design | None = None, wanted: Wanted = MOVES) -
     """Moves are checked against the settings of their export, or `study`, or the task's preset."""
     path = _table_in(path, "moves") if (is_folder := path.is_dir()) else path
     folder = path.resolve().parent.parent
-    if path.name.endswith("_table-moves_data.csv") and (folder / SETTINGS_FILE).exists():
+    if path.stem.endswith("_table-moves_data") and (folder / SETTINGS_FILE).exists():
         study = from_toml((folder / SETTINGS_FILE).read_bytes())
     with _naming(path):
-        moves = _typed(read_table(path, wanted), wanted)
+        sheets = sheet_names(path)
+        if is_book := {workbook.SETTINGS, workbook.CODEBOOK, "moves", *RECORDS} <= set(sheets):
+            study = _design_in(path)
+        moves = _typed(read_table(path, wanted, _of("moves", sheets) if is_book else ()), wanted)
         task = task_of(moves)
         settings: Settings = study.play if study and study.task is task else task.settings()
         data = Dataset.from_moves(moves, task, settings)
-    if not is_folder:
+    if not (is_folder or is_book):
         return data
-    return data.with_records(*(_read_records(folder, table) for table in RECORDS))
+    paths = {table: path if is_book else _table_in(folder, table) for table in RECORDS}
+    return data.with_records(*(_read_records(paths[t], t, _of(t, sheets)) for t in RECORDS))
 
 
 def from_study(connection: Connection, study: Study, *, bots: bool) -> Dataset:
@@ -74,16 +79,33 @@ def from_study(connection: Connection, study: Study, *, bots: bool) -> Dataset:
 
 
 def _table_in(folder: Path, table: str) -> Path:
-    found = list(folder.glob(f"data/*_table-{table}_data.csv"))
+    patterns = (f"*_table-{table}_data.csv", f"*_table-{table}_data.parquet", "study-*_data.xlsx")
+    found = next(filter(None, (list(folder.glob(f"data/{name}")) for name in patterns)), [])
     if len(found) != 1:
         raise InputError(f"{folder} is no exported folder: it needs one table of {table} in data/.")
     return found[0]
 
 
-def _read_records(folder: Path, table: str) -> pd.DataFrame:
-    path, wanted = _table_in(folder, table), RECORDS[table]
+def _of(table: str, sheets: list[str]) -> list[str]:
+    return [name for name in sheets if name.partition(" ")[0] == table]
+
+
+def _design_in(book: Path) -> Design:
+    rows = read_table(book, Wanted(workbook.SETTINGS_HEADER), [workbook.SETTINGS])
+    top, play = (
+        rows[rows.section == name].set_index("setting").value for name in ("study", "play")
+    )
+    try:
+        heading, settings = ({str(n): json.loads(v) for n, v in s.items()} for s in (top, play))
+    except json.JSONDecodeError:
+        raise InputError("Its sheet of settings was changed. Export the study again.") from None
+    return from_values(heading | {"play": settings})
+
+
+def _read_records(path: Path, table: str, sheets: list[str]) -> pd.DataFrame:
+    wanted = RECORDS[table]
     with _naming(path):
-        rows = _typed(read_table(path, wanted), wanted)
+        rows = _typed(read_table(path, wanted, sheets), wanted)
         key = [name for name in ("participant", "trial") if name in rows]
         refuse(rows, rows.duplicated(key), lambda _: f"this {key[-1]} is there twice")
     return rows

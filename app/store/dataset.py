@@ -5,11 +5,21 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, select
 
-from forethought.store.tables import Record, events, moves, participants, sessions, trials
+from forethought.store.tables import (
+    Record,
+    answers,
+    events,
+    identities,
+    moves,
+    participants,
+    sessions,
+    trials,
+)
 
-_TABLES = {table.name: table for table in (moves, trials, participants, sessions, events)}
+_TABLES = {table.name: table for table in (moves, trials, participants, sessions, events, answers)}
 _DERIVED: dict[str, ColumnElement[Any]] = {
     "participant": participants.c.pseudonym,
+    "class": participants.c.class_number,
     "wall_hit": moves.c.state_before == moves.c.state_after,
 }
 _CHUNK_ROWS = 5000
@@ -23,7 +33,12 @@ def participant_ids(connection: Connection, study_id: int, *, bots: bool) -> lis
 
 
 def chunks(
-    connection: Connection, table_name: str, columns: Sequence[str], ids: Sequence[int]
+    connection: Connection,
+    table_name: str,
+    columns: Sequence[str],
+    ids: Sequence[int],
+    *,
+    free_text: bool = False,
 ) -> Iterator[Sequence[Record]]:
     """These participants' rows, in order of play. A move also has the columns of its trial."""
     table = _TABLES[table_name]
@@ -33,10 +48,14 @@ def chunks(
             trials.c.trial == moves.c.trial
         )
         sources, joined = [moves, trials], joined.join(trials, same_trial)
+    elif table is participants:
+        sources, joined = [participants, identities], participants.outerjoin(identities)
     available: dict[str, ColumnElement[Any]] = dict(_DERIVED)
     for source in (participants, *reversed(sources)):
         available.update(source.c.items())
     query = select(*(available[name] for name in columns)).select_from(joined)
+    if table is answers and not free_text:
+        query = query.where(answers.c.kind != "text")
     owner = next(iter(table.primary_key))
     # A few participants at a time, so that neither database ever sorts a whole study.
     for first in range(0, len(ids), 20):

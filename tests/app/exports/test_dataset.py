@@ -1,6 +1,6 @@
 import json
 
-from forethought.exports import dataset
+from forethought.store import dataset
 from forethought.studies.design import from_toml
 
 from support.lab import read_csv
@@ -47,13 +47,13 @@ def test_all_tables_come_from_one_snapshot(lab, client, monkeypatch):
     lab.add_study("dcm")
     page = Page(client).start_session()
     page.solve().send()
-    write_table = dataset._write_table
+    chunks = dataset.chunks
 
-    def write_while_playing(*arguments):
+    def read_while_playing(*arguments, **options):
         page.solve().send()
-        return write_table(*arguments)
+        return chunks(*arguments, **options)
 
-    monkeypatch.setattr(dataset, "_write_table", write_while_playing)
+    monkeypatch.setattr(dataset, "chunks", read_while_playing)
     tables = lab.tables()
     assert (len(tables["moves"]), len(tables["trials"])) == (2, 1)
     assert tables["participants"][0]["n_moves"] == "2"
