@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from forethought.cli.backup import backup, restore
 from forethought.cli.data import export, import_moves
 from forethought.cli.fit import fit
 from forethought.cli.recover import recover
@@ -12,6 +13,7 @@ from forethought.cli.serve import serve
 from forethought.cli.simulate import simulate
 from forethought.cli.study import study
 from forethought.cli.user import user
+from forethought.cli.worker import worker
 from forethought.models.errors import InputError
 
 
@@ -33,7 +35,20 @@ class _OneLineErrors(click.Group):
 
 
 @click.group(
-    cls=_OneLineErrors, commands=[serve, study, simulate, export, import_moves, fit, recover, user]
+    cls=_OneLineErrors,
+    commands=[
+        serve,
+        study,
+        simulate,
+        export,
+        import_moves,
+        fit,
+        recover,
+        backup,
+        restore,
+        user,
+        worker,
+    ],
 )
 @click.version_option(package_name="forethought")
 def main() -> None:

@@ -2,16 +2,20 @@
 
 import socket
 import sys
+from ipaddress import IPv4Address
 from typing import TYPE_CHECKING
 
 import click
 
 from forethought.cli.shared import open_database
+from forethought.cli.worker import child_worker
 
 if TYPE_CHECKING:
     from flask import Flask
 
 _THREADS = 16
+# In the names of interfaces that lead to containers, virtual machines and VPNs.
+_VIRTUAL = ("docker", "br-", "bridge", "veth", "vir", "vbox", "vmnet", "tun", "tailscale", "wg")
 
 
 @click.command()
@@ -38,7 +42,7 @@ def serve(host: str, port: int, demo: bool) -> None:
         with database.read() as connection:
             studies = catalogue.every(connection)
 
-    shown_host = {"0.0.0.0": "localhost", "::": "localhost"}.get(host, host)
+    shown_host = _network_address() if host == "0.0.0.0" else "localhost" if host == "::" else host
     shown_host = f"[{shown_host}]" if ":" in shown_host else shown_host
     base = f"http://{shown_host}:{listener.getsockname()[1]}"
     links = {f"Play {study.name}": f"{base}/s/{study.name}" for study in studies}
@@ -48,10 +52,27 @@ def serve(host: str, port: int, demo: bool) -> None:
     width = max(map(len, links))
     lines = (f"  {label:{width}}  {link}" for label, link in links.items())
     app = create_app()
-    click.echo("\n".join(["Forethought is running. Stop it with Ctrl+C.", "", *lines, ""]))
+    heading = "Forethought is running. Stop it with Ctrl+C."
+    if shown_host not in (host, "localhost") and ":" not in host:
+        heading += f"\nOn this machine, localhost also works in place of {shown_host}."
+    click.echo("\n".join([heading, "", *lines, ""]))
     # A forked worker must not share the database connections of its parent.
     app.extensions["database"].close()
-    _run(app, listener)
+    with child_worker():
+        _run(app, listener)
+
+
+def _network_address() -> str:
+    """The address that other devices most likely reach, read from the interfaces."""
+    import ifaddr
+
+    found = [
+        (any(word in adapter.nice_name.lower() for word in _VIRTUAL), address)
+        for adapter in ifaddr.get_adapters()
+        for address in (IPv4Address(ip.ip) for ip in adapter.ips if ip.is_IPv4)
+        if not (address.is_loopback or address.is_link_local)
+    ]
+    return str(min(found, key=lambda pair: pair[0])[1]) if found else "localhost"
 
 
 def _run(app: "Flask", listener: socket.socket) -> None:

@@ -2,10 +2,10 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import closing, contextmanager, nullcontext
 from threading import Lock
 
-from sqlalchemy import URL, create_engine, event, make_url, select
+from sqlalchemy import URL, Table, create_engine, event, make_url, select
 from sqlalchemy import Connection as Connection
 from sqlalchemy.exc import ArgumentError, DBAPIError, OperationalError
 
@@ -57,6 +57,34 @@ class Database:
         with self.read() as connection:
             connection.execute(select(schema.version_table))
 
+    def rewrite(self, *tables: Table) -> None:
+        """`secure_delete` misses the copies that a row left when SQLite moved it between pages.
+
+        VACUUM would clear them too, but stop play for as long as it takes to copy every move.
+        """
+        steps = "".join(
+            f"CREATE TEMP TABLE copy AS SELECT * FROM {table.name}; DELETE FROM {table.name};"
+            f"INSERT INTO {table.name} SELECT * FROM copy; DROP TABLE copy;"
+            for table in tables
+        )
+        pragmas = "PRAGMA secure_delete=ON; PRAGMA temp_store=MEMORY; PRAGMA foreign_keys=OFF;"
+        self._maintain(f"{pragmas} BEGIN IMMEDIATE; {steps} COMMIT;", patience_ms=30_000)
+
+    def empty_log(self, patience_ms: int) -> None:
+        """SQLite's log holds old copies of deleted rows. Writers wait as long as this does."""
+        self._maintain("PRAGMA wal_checkpoint(TRUNCATE);", patience_ms)
+
+    def _maintain(self, script: str, patience_ms: int) -> None:
+        """On a connection of its own, whose settings reach no other query."""
+        if self.is_sqlite:
+            path = str(self.engine.url.database)
+            with self._write_lock, closing(sqlite3.connect(path, patience_ms / 1000)) as connection:
+                connection.executescript(script)
+
+    @property
+    def postgresql_address(self) -> str:
+        return self.engine.url.set(drivername="postgresql").render_as_string(hide_password=False)
+
     def close(self) -> None:
         self.engine.dispose()
 
@@ -77,5 +105,11 @@ def _url(config: Config) -> URL:
 
 def _make_durable(connection: sqlite3.Connection, _record: object) -> None:
     connection.isolation_level = None  # `read` and `write` begin their own transactions
-    for pragma in ("busy_timeout=30000", "journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON"):
+    for pragma in (
+        "busy_timeout=30000",
+        "journal_mode=WAL",
+        "synchronous=FULL",
+        "foreign_keys=ON",
+        "secure_delete=ON",
+    ):
         connection.execute(f"PRAGMA {pragma}")

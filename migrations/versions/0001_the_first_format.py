@@ -44,6 +44,11 @@ def upgrade() -> None:
         sa.UniqueConstraint("lookup_name", name=op.f("uq_studies_lookup_name")),
     )
     op.create_table(
+        "tombstones",
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("digest", name=op.f("pk_tombstones")),
+    )
+    op.create_table(
         "audit_log",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("study_id", sa.Integer(), nullable=False),
@@ -56,6 +61,23 @@ def upgrade() -> None:
     with op.batch_alter_table("audit_log", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_audit_log_study_id"), ["study_id"], unique=False)
 
+    op.create_table(
+        "downloads",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("study_id", sa.Integer(), nullable=False),
+        sa.Column("file_format", sa.Text(), nullable=False),
+        sa.Column("bots", sa.Boolean(), nullable=False),
+        sa.Column("identified", sa.Boolean(), nullable=False),
+        sa.Column("who", sa.Text(), nullable=False),
+        sa.Column("requested_at", sa.DateTime(), nullable=False),
+        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("attempt", sa.Text(), nullable=True),
+        sa.Column("touched_at", sa.DateTime(), nullable=False),
+        sa.Column("n_bytes", sa.BigInteger(), nullable=True),
+        sa.Column("problem", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(["study_id"], ["studies.id"], name=op.f("fk_downloads_study_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_downloads")),
+    )
     op.create_table(
         "invitations",
         sa.Column("token_digest", sa.Text(), nullable=False),

@@ -1,0 +1,37 @@
+"""`forethought backup` and `forethought restore`"""
+
+from pathlib import Path
+
+import click
+
+from forethought.cli.shared import open_database
+
+
+@click.command()
+@click.option("--out", required=True, type=click.Path(dir_okay=False, path_type=Path))
+def backup(out: Path) -> None:
+    """Copy the whole database to one file, names included. It is safe during play."""
+    from rich.console import Console
+
+    from forethought.store.backup import write
+
+    with open_database() as database, Console(stderr=True).status("Backing up"):
+        write(database, out)
+    click.echo(f"Wrote the backup to {out}")
+
+
+@click.command()
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option("--replace", is_flag=True, help="Lose all that the database holds now.")
+def restore(file: Path, replace: bool) -> None:
+    """Fill the database from a backup. Whoever was erased since stays erased."""
+    from rich.console import Console
+
+    from forethought.config import Config
+    from forethought.jobs import erasure
+
+    with open_database() as database, Console(stderr=True).status("Restoring"):
+        n_erased = erasure.restore(database, Config.from_environment(), file, replace=replace)
+    click.echo(f"Restored {file}")
+    if n_erased:
+        click.echo(f"People erased again: {n_erased:,}.")

@@ -1,0 +1,49 @@
+"""`forethought worker`"""
+
+import os
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from threading import Event, Thread
+
+import click
+
+from forethought.cli.shared import open_database
+
+
+@click.command()
+@click.option("--until-input-ends", is_flag=True, hidden=True)
+def worker(until_input_ends: bool) -> None:
+    """Prepare downloads and make the daily backup. `serve` starts a worker by itself."""
+    if sys.platform != "win32":
+        os.nice(10)  # players come first
+
+    from forethought.config import Config
+    from forethought.jobs.worker import run
+
+    stop = Event()
+
+    def stop_when_input_ends() -> None:
+        os.read(sys.stdin.fileno(), 1)
+        stop.set()
+
+    if until_input_ends:
+        Thread(target=stop_when_input_ends, daemon=True).start()
+    with open_database() as database:
+        click.echo("The worker is running. Stop it with Ctrl+C.")
+        run(database, Config.from_environment(), stop)
+
+
+@contextmanager
+def child_worker() -> Iterator[None]:
+    """The worker's input is a pipe from this process, which closes however this process ends."""
+    program = "from forethought.cli import main; main()"
+    child = subprocess.Popen(
+        [sys.executable, "-P", "-c", program, "worker", "--until-input-ends"],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        creationflags=getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0),
+    )
+    with child:
+        yield

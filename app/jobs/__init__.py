@@ -1,0 +1,1 @@
+"""Work that happens outside requests: downloads, backups and what erasure must reach."""

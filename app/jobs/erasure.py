@@ -1,0 +1,66 @@
+"""Erases a participant from the database, the downloads, and any backup that is restored."""
+
+import os
+from collections.abc import Collection
+from datetime import datetime
+from pathlib import Path
+
+from forethought.config import Config
+from forethought.jobs import backups
+from forethought.jobs.downloads import sweep
+from forethought.models.errors import InputError
+from forethought.store import audit, backup, downloads, erasure, studies
+from forethought.store.database import Connection, Database
+from forethought.store.tables import answers, identities, participants
+from forethought.studies.catalogue import Study
+
+# Tombstones are also kept outside the database, which a restore replaces or finds lost.
+TOMBSTONE_FILE = "erased.txt"
+_PATIENCE_MS = 1000
+
+
+def erase(database: Database, config: Config, study: Study, participant_id: int, who: str) -> None:
+    """Call it outside any transaction."""
+    with database.write() as connection:
+        # A request for a download takes the same lock, and so is revoked or comes after.
+        studies.find(connection, study.name, lock=True)
+        participant = erasure.lock_participant(connection, study.id, participant_id)
+        if participant is None:
+            raise InputError(f"{study.name} has no such participant. They may be erased already.")
+        bury(connection, config, erasure.digests_of(connection, participant))
+        erasure.delete_participants(connection, [participant.id])
+        downloads.revoke(connection, study.id)
+        audit.record(connection, study.id, who, f"Erased {participant.pseudonym}.")
+    sweep(database, config)
+    database.rewrite(participants, identities, answers)
+    database.empty_log(_PATIENCE_MS)
+
+
+def bury(connection: Connection, config: Config, digests: Collection[str]) -> None:
+    """Leave tombstones for these digests of keys, stream tokens or card codes."""
+    erasure.add_tombstones(connection, digests)
+    with config.path(TOMBSTONE_FILE).open("a", encoding="ascii") as file:
+        # The line break comes first, so that a line cut off by a crash spoils no later one.
+        file.writelines(f"\n{digest}" for digest in digests)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def held_until(database: Database, config: Config) -> datetime | None:
+    """When the last of the present automatic backups expires."""
+    newest = max(backups.existing(config).values(), default=None)
+    return newest + backups.KEPT_FOR if newest else None
+
+
+def restore(database: Database, config: Config, path: Path, *, replace: bool) -> int:
+    """Returns how many people in the backup were erased again."""
+    file = config.path(TOMBSTONE_FILE)
+    buried = set(file.read_text("ascii", "ignore").split()) if file.exists() else set()
+    # Among the backups, a working copy that a crash leaves behind expires like one of them.
+    with backup.draft_for(backups.next_path(config)) as copy:
+        n_erased = backup.restore(database, path, copy, buried, replace=replace)
+    with database.write() as connection:
+        bury(connection, config, erasure.all_tombstones(connection) - buried)
+    sweep(database, config)
+    database.empty_log(_PATIENCE_MS)
+    return n_erased

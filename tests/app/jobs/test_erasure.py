@@ -1,0 +1,181 @@
+import random
+import re
+from collections import Counter
+from datetime import timedelta
+
+import pytest
+from sqlalchemy import select
+
+from forethought.jobs import backups, worker
+from forethought.jobs.erasure import erase, held_until
+from forethought.models.errors import InputError
+from forethought.store import audit
+from forethought.store.erasure import delete_participants, is_erased
+from forethought.store.tables import identities, metadata, now
+from forethought.tokens import digest
+
+from support.lab import Lab, pick
+from support.page import Page
+from support.people import CARD, FREE_TEXT, PERSONAL, add_child, add_known_player
+
+on_sqlite = pytest.mark.parametrize("lab", ["sqlite"], indirect=True)
+
+
+def stored(lab):
+    names = metadata.tables.keys() - {"audit_log", "tombstones"}
+    with lab.database.read() as connection:
+        return {name: set(connection.execute(select(metadata.tables[name]))) for name in names}
+
+
+def erased(lab, *tokens):
+    with lab.database.read() as connection:
+        return [is_erased(connection, digest(token)) for token in tokens]
+
+
+def on_disk(lab):
+    return b"".join(path.read_bytes() for path in lab.config.folder.glob("forethought.sqlite*"))
+
+
+def test_erasing_takes_every_row_of_one_participant_and_leaves_tombstones(lab, client):
+    study = lab.add_study("dcm")
+    other = Page(client).start_session().solve()
+    other.send()
+    before = stored(lab)
+    page, row = add_known_player(lab, client, study)
+    streams = page.view["stream"], page.reloaded().view["stream"]
+    with pytest.raises(InputError, match="no such participant"):
+        erase(lab.database, lab.config, lab.add_study("dcm", "other"), row.id, "ada")
+    erase(lab.database, lab.config, study, row.id, "ada")
+
+    assert stored(lab) | {"studies": None} == before | {"studies": None}
+    assert erased(lab, page.key, *streams) == [True] * 3
+    assert erased(lab, other.key, other.view["stream"]) == [False] * 2
+    with lab.database.read() as connection:
+        (entry,) = audit.latest(connection, study.id, 0, 1)
+    assert (entry.who, entry.what) == ("ada", f"Erased {row.pseudonym}.")
+
+
+def test_plain_deletion_leaves_no_tombstone(lab, client):
+    study = lab.add_study("dcm")
+    before = stored(lab)
+    page, row = add_known_player(lab, client, study)
+    with lab.database.write() as connection:
+        delete_participants(connection, [*range(1000, 1600), row.id])
+    assert (stored(lab), erased(lab, page.key)) == (before, [False])
+
+
+@on_sqlite
+def test_no_readable_copy_stays_in_the_file_once_its_readers_are_done(lab, client):
+    study = lab.add_study("dcm")
+    page, row = add_known_player(lab, client, study)
+    traces = [PERSONAL["name"], PERSONAL["exclusion_reason"], CARD, FREE_TEXT, page.key]
+    assert all(trace.encode() in on_disk(lab) for trace in traces)
+    with lab.database.read() as export:
+        export.execute(select(identities)).all()
+        erase(lab.database, lab.config, study, row.id, "ada")
+    worker.tidy(lab.database, lab.config)
+    assert [trace for trace in traces if trace.encode() in on_disk(lab)] == []
+
+
+@on_sqlite
+def test_erasing_clears_the_copies_that_rows_left_when_they_moved_between_pages(lab, client):
+    study, draw = lab.add_study("dcm"), random.Random(1)
+    Page(client)
+    names = (f"{draw.getrandbits(64):016x}-child" + "x" * draw.randrange(99) for _ in range(5000))
+    roster = [{"study_id": study.id, "source": "classroom", "lookup": name} for name in names]
+    with lab.database.write() as connection:
+        connection.execute(identities.insert(), roster)
+    lab.database.empty_log(1000)
+
+    def copies():
+        return Counter(re.findall(rb"[0-9a-f]{16}-child", on_disk(lab))).values()
+
+    assert max(copies()) > 2  # more than the row and its index entry
+    erase(lab.database, lab.config, study, 1, "ada")
+    assert list(copies()) == [2] * 5000
+
+
+@pytest.mark.parametrize("kind", ["sqlite", "postgresql"])
+def test_a_backup_restores_into_either_database_and_play_goes_on(
+    lab, client, postgres, tmp_path, kind
+):
+    add_known_player(lab, client, lab.add_study("dcm"))
+    file, before = tmp_path / "new" / "backup", stored(lab)
+    with lab.database.write() as unfinished:
+        unfinished.execute(identities.delete())
+        lab.run("backup", "--out", file)
+    assert (file.stat().st_mode & 0o777, list(file.parent.iterdir())) == (0o600, [file])
+
+    new = Lab(tmp_path / "elsewhere", postgres.new_database() if kind == "postgresql" else None)
+    new.run("restore", file)
+    assert stored(new) == before
+    new.run("simulate", "study", "--participants", 1, "--trials", 1)
+    assert "--replace" in new.run("restore", file, fails=True)
+    assert len(new.tables()["participants"]) == 2
+    new.close()
+
+
+@pytest.mark.parametrize("lost", ["nothing", "the tombstone file", "the database"])
+def test_a_restore_does_not_bring_back_who_was_erased(lab, client, tmp_path, lost):
+    study = lab.add_study("dcm")
+    Page(client).start_session().solve().send()
+    page, row = add_known_player(lab, client, study)
+    lab.run("backup", "--out", tmp_path / "backup")
+    erase(lab.database, lab.config, study, row.id, "ada")
+    after = stored(lab)
+    if lost == "the tombstone file":
+        lab.config.path("erased.txt").unlink()
+    elif lost == "the database":
+        with lab.database.write() as connection:
+            for table in reversed(metadata.sorted_tables):
+                connection.execute(table.delete())
+
+    assert "erased again: 1" in lab.run("restore", tmp_path / "backup", "--replace")
+    assert stored(lab) == after
+    assert erased(lab, page.key, page.view["stream"]) == [True, True]
+    assert digest(page.key) in lab.config.path("erased.txt").read_text()
+
+
+@on_sqlite
+def test_a_backup_from_before_a_child_played_does_not_bring_back_their_name(lab, client, tmp_path):
+    study = lab.add_study("dcm")
+    with lab.database.write() as connection:
+        add_child(connection, study)
+        add_child(connection, study, name="Sam", lookup="sam", card_code="OTHER")
+    lab.run("backup", "--out", tmp_path / "backup")
+    with lab.database.write() as connection:
+        connection.execute(identities.delete())
+    erase(lab.database, lab.config, study, add_known_player(lab, client, study)[1].id, "ada")
+    lab.run("restore", tmp_path / "backup", "--replace")
+    assert pick([row._mapping for row in stored(lab)["identities"]], "name") == [("Sam",)]
+
+
+def test_what_is_no_whole_backup_is_refused_and_changes_nothing(sqlite_lab, tmp_path):
+    sqlite_lab.add_study("dcm")
+    before, file = stored(sqlite_lab), tmp_path / "backup"
+    sqlite_lab.run("backup", "--out", file)
+    for content in (file.read_bytes()[:20_000], b"participant,trial\n" * 99, b""):
+        file.write_bytes(content)
+        assert "backup" in sqlite_lab.run("restore", file, "--replace", fails=True)
+    live = sqlite_lab.config.path("forethought.sqlite")
+    assert "database itself" in sqlite_lab.run("backup", "--out", live, fails=True)
+    assert stored(sqlite_lab) == before
+
+
+def test_a_backup_is_made_daily_and_expires_when_it_was_said_to(lab, monkeypatch):
+    start = now().replace(microsecond=0)
+
+    def backups_after(**time):
+        monkeypatch.setattr(backups, "now", lambda: start + timedelta(**time))
+        worker.tidy(lab.database, lab.config)
+        return sorted((began - start).days for began in backups.existing(lab.config).values())
+
+    assert held_until(lab.database, lab.config) is None
+    assert backups_after(hours=0) == backups_after(hours=23) == [0]
+    assert backups_after(days=1) == [0, 1]
+    assert held_until(lab.database, lab.config) == start + timedelta(days=15)
+    mine = lab.config.path("backups") / "mine.sqlite"
+    mine.touch()
+    backups.next_path(lab.config).with_suffix(".sqlite.part-cut-off").mkdir()
+    assert backups_after(days=15) == [15]
+    assert (len(list(mine.parent.iterdir())), mine.exists()) == (2, True)
