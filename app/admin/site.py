@@ -4,11 +4,12 @@ from flask import Blueprint, Flask
 from flask_login import current_user
 from flask_wtf.csrf import CSRFProtect
 
-from forethought.admin import dashboard, signin
+from forethought.admin import dashboard, data, signin
 
 blueprint = Blueprint("admin", __name__, url_prefix="/admin")
 blueprint.register_blueprint(signin.blueprint)
 blueprint.register_blueprint(dashboard.blueprint)
+blueprint.register_blueprint(data.blueprint)
 _csrf = CSRFProtect()
 blueprint.before_request(_csrf.protect)
 

@@ -1,0 +1,67 @@
+"""A study's data: asking for an export, and fetching it once the worker has written it."""
+
+from flask import abort, g, redirect, render_template, request, send_file, url_for
+from flask.typing import ResponseReturnValue
+from flask_login import current_user
+
+from forethought.admin.access import log, signed_in_blueprint, study_for
+from forethought.exports.dataset import FORMATS, summary
+from forethought.jobs import worker
+from forethought.jobs.downloads import file_of
+from forethought.jobs.queue import open_queue
+from forethought.models.errors import InputError
+from forethought.store import downloads, participants
+from forethought.web import config, database
+
+blueprint = signed_in_blueprint("data")
+
+
+@blueprint.get("/data")
+def page(name: str) -> str:
+    with database().read() as connection:
+        study = study_for(connection, name, "viewer")
+        rows = downloads.of_study(connection, study.id, identified_too=g.is_editor)
+        totals = participants.totals(connection, study.id)
+    return render_template(
+        "admin/data.html",
+        downloads=rows,
+        totals=totals,
+        formats=FORMATS,
+        kept_for=downloads.KEPT_FOR,
+        has_worker=worker.is_running(config()),
+    )
+
+
+@blueprint.post("/data")
+def prepare(name: str) -> ResponseReturnValue:
+    file_format, identified = request.form.get("format"), "identified" in request.form
+    with database().write() as connection:
+        study = study_for(connection, name, "editor" if identified else "viewer", lock=True)
+        if file_format not in FORMATS:
+            raise InputError("Choose CSV, Parquet or XLSX.")
+        download_id = downloads.add(
+            connection,
+            current_user.name,
+            study_id=study.id,
+            file_format=file_format,
+            bots="bots" in request.form,
+            identified=identified,
+        )
+    with open_queue(database(), config()) as queue:
+        queue.prepare_download(download_id)
+    return redirect(url_for(".page", name=study.name, _anchor="files"), 303)
+
+
+@blueprint.get("/data/<download_id>")
+def fetch(name: str, download_id: str) -> ResponseReturnValue:
+    with database().write() as connection:
+        study = study_for(connection, name, "viewer")
+        allowed = downloads.of_study(connection, study.id, identified_too=g.is_editor)
+        found = next((d for d in allowed if d.id == download_id and d.status == "done"), None)
+        if found is None or not (path := file_of(config(), found)).exists():
+            abort(404, "This file is no longer here. Prepare a new one on the study's Data page.")
+        what = summary(found.file_format, bots=found.bots, identified=found.identified)
+        log(connection, study, f"Downloaded {what}.")
+    marks = [mark for mark in ("bots", "identified") if getattr(found, mark)]
+    stem = "-".join([study.name, f"{found.touched_at:%Y-%m-%d}", found.file_format, *marks])
+    return send_file(path, as_attachment=True, download_name=stem + path.suffix)
