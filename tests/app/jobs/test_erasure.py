@@ -1,6 +1,5 @@
 import random
 import re
-from collections import Counter
 from datetime import timedelta
 
 import pytest
@@ -81,18 +80,19 @@ def test_no_readable_copy_stays_in_the_file_once_its_readers_are_done(lab, clien
 def test_erasing_clears_the_copies_that_rows_left_when_they_moved_between_pages(lab, client):
     study, draw = lab.add_study("dcm"), random.Random(1)
     Page(client)
-    names = (f"{draw.getrandbits(64):016x}-child" + "x" * draw.randrange(99) for _ in range(5000))
+    names = (f"{draw.getrandbits(64):016x}-child" + "x" * draw.randrange(99) for _ in range(6000))
     roster = [{"study_id": study.id, "source": "classroom", "lookup": name} for name in names]
     with lab.database.write() as connection:
         connection.execute(identities.insert(), roster)
+        connection.execute(identities.delete().where(identities.c.id % 3 == 0))
     lab.database.empty_log(1000)
 
-    def copies():
-        return Counter(re.findall(rb"[0-9a-f]{16}-child", on_disk(lab))).values()
+    def readable():
+        return len(set(re.findall(rb"[0-9a-f]{16}-child", on_disk(lab))))
 
-    assert max(copies()) > 2  # more than the row and its index entry
+    assert readable() > 4000, "plain deletion left no copy, so this tests nothing"
     erase(lab.database, lab.config, study, 1, "ada")
-    assert list(copies()) == [2] * 5000
+    assert readable() == 4000
 
 
 @pytest.mark.parametrize("kind", ["sqlite", "postgresql"])
