@@ -10,6 +10,8 @@ from flask.sessions import SecureCookieSessionInterface
 from flask.typing import ResponseReturnValue
 from flask_babel import Babel, get_locale, gettext
 from flask_compress import Compress
+from markdown_it import MarkdownIt
+from markupsafe import Markup
 from werkzeug.exceptions import BadRequest, HTTPException, NotFound, ServiceUnavailable
 from werkzeug.middleware.proxy_fix import ProxyFix
 
@@ -17,7 +19,7 @@ from forethought.admin import site
 from forethought.assets import asset_folder
 from forethought.config import Config
 from forethought.models.errors import InputError
-from forethought.play import api, pages
+from forethought.play import api, cards, pages
 from forethought.store.database import Database, Unavailable
 from forethought.studies.catalogue import UnknownStudyError
 
@@ -58,7 +60,8 @@ def create_app(config: Config | None = None) -> Flask:
         SESSION_COOKIE_NAME="forethought_session",
         SESSION_COOKIE_SAMESITE="Lax",
         SEND_FILE_MAX_AGE_DEFAULT=timedelta(days=365),
-        MAX_CONTENT_LENGTH=1_000_000,
+        MAX_CONTENT_LENGTH=5_000_000,
+        MAX_FORM_MEMORY_SIZE=2_000_000,
     )
     app.session_interface = _Sessions()
     database = Database(config)
@@ -71,7 +74,9 @@ def create_app(config: Config | None = None) -> Flask:
     languages = ["en", *(folder.parent.name for folder in translations)]
     Babel(app, locale_selector=lambda: request.accept_languages.best_match(languages))
     app.jinja_env.globals.update(get_locale=get_locale, translate=gettext)
+    app.add_template_filter(_markdown, "markdown")
     app.register_blueprint(pages.blueprint)
+    app.register_blueprint(cards.blueprint)
     app.register_blueprint(api.blueprint)
     site.install(app)
 
@@ -95,6 +100,11 @@ def create_app(config: Config | None = None) -> Flask:
 def _fingerprint(folder: Path) -> str:
     contents = (path.read_bytes() for path in sorted(folder.rglob("*")) if path.is_file())
     return sha256(b"".join(contents)).hexdigest()[:10]
+
+
+def _markdown(text: str) -> Markup:
+    """HTML in the text stays text. Images are left out, as nothing comes from another site."""
+    return Markup(MarkdownIt("js-default", {"breaks": True}).disable("image").render(text))
 
 
 def _add_headers(response: Response) -> Response:

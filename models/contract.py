@@ -166,3 +166,4 @@ class Task:
     # These are functions, so that serving a task does not load the science stack.
     family: Callable[[], Family]
     move_format: Callable[[], MoveFormat]
+    needs_keyboard: bool = False

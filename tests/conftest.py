@@ -6,6 +6,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from forethought.factory import create_app
 
+from support.experimenter import Desk
 from support.lab import Lab
 from support.postgres import Postgres
 
@@ -42,6 +43,11 @@ def client(lab):
     app = create_app(lab.config)
     yield app.test_client()
     app.extensions["database"].close()
+
+
+@pytest.fixture
+def desk(lab, client):
+    return Desk.first(lab, client)
 
 
 @pytest.fixture(scope="session")

@@ -64,7 +64,7 @@ def export(
             description = _description(study, n_bots if bots else 0, tables)
             (draft / DESCRIPTION_FILE).write_text(json.dumps(description, indent=2), "utf-8")
             with database.write() as log:
-                what = f"Exported {summary(file_format, bots=bots, identified=identified)}."
+                what = f"exported {summary(file_format, bots=bots, identified=identified)}"
                 audit.record(log, study.id, who, what)
             _move_into_place(draft, folder, study)
     return Exported(counts, 0 if bots else n_bots)

@@ -10,9 +10,11 @@ from forethought.jobs import backups
 from forethought.jobs.downloads import sweep
 from forethought.models.errors import InputError
 from forethought.store import audit, backup, downloads, erasure, studies
+from forethought.store import identities as roster
 from forethought.store.database import Connection, Database
 from forethought.store.tables import answers, identities, participants
 from forethought.studies.catalogue import Study
+from forethought.tokens import digest
 
 # Tombstones are also kept outside the database, which a restore replaces or finds lost.
 TOMBSTONE_FILE = "erased.txt"
@@ -30,9 +32,23 @@ def erase(database: Database, config: Config, study: Study, participant_id: int,
         bury(connection, config, erasure.digests_of(connection, participant))
         erasure.delete_participants(connection, [participant.id])
         downloads.revoke(connection, study.id)
-        audit.record(connection, study.id, who, f"Erased {participant.pseudonym}.")
+        audit.record(connection, study.id, who, f"erased {participant.pseudonym}")
     sweep(database, config)
     database.rewrite(participants, identities, answers)
+    database.empty_log(_PATIENCE_MS)
+
+
+def erase_from_roster(
+    database: Database, config: Config, study: Study, identity_id: int, who: str
+) -> None:
+    """The same for a child who never played."""
+    with database.write() as connection:
+        studies.find(connection, study.name, lock=True)
+        if (code := roster.remove_unplayed(connection, study.id, identity_id)) is None:
+            raise InputError("This child is gone already, or has played: see their own page.")
+        bury(connection, config, [digest(code)])
+        audit.record(connection, study.id, who, "removed a child from the roster")
+    database.rewrite(identities)
     database.empty_log(_PATIENCE_MS)
 
 

@@ -10,12 +10,15 @@ from flask_babel import gettext
 from pydantic import ValidationError
 from werkzeug.exceptions import HTTPException
 
-from forethought.play import streams
+from forethought.models.errors import InputError
+from forethought.play import paperwork, streams
 from forethought.play.enrolment import enrol_bot
-from forethought.play.protocol import MAX_REQUEST_BYTES, Batch, BotEntry, Message, Opening
+from forethought.play.protocol import MAX_REQUEST_BYTES, Answers, Batch, BotEntry, Message, Opening
 from forethought.play.view import opening_view, trials_ahead
+from forethought.store import erasure, participants
 from forethought.store.database import Unavailable
 from forethought.studies import catalogue
+from forethought.tokens import digest
 from forethought.web import config, database
 
 blueprint = Blueprint("api", __name__, url_prefix="/api")
@@ -30,10 +33,24 @@ _MAX_PAUSE_MS = 2000
 def open_stream(name: str) -> dict[str, Any]:
     opening = _read(Opening)
     with database().read() as connection:
-        study = catalogue.get(connection, name)
+        study, person = (
+            catalogue.get(connection, name),
+            participants.with_key(connection, opening.key),
+        )
+        if person is None:
+            raise streams.UnknownTokenError(opening.key)
+        is_done = person.status in ("finished", "withdrawn")
+        if study.status in ("paused", "archived") and not person.is_bot and not is_done:
+            return {"due": "paused"}
+        papers = paperwork.status(connection, study, person)
     token, participant, replay = streams.open_stream(database(), study.name, opening)
     view = opening_view(replay, opening.today, gettext)
-    return {"stream": token, "participant": participant, **view}
+    return {"stream": token, "participant": participant, "paperwork": papers, **view}
+
+
+@blueprint.post("/studies/<name>/answers")
+def answer(name: str) -> dict[str, Any]:
+    return paperwork.submit(database(), name, _read(Answers))
 
 
 @blueprint.post("/events")
@@ -47,6 +64,8 @@ def append_events() -> dict[str, Any]:
         "standing": standing,
         "pause_ms": pause_ms,
     }
+    if replay.position.bell_rung:
+        reply["bell"] = True
     if batch.ahead:
         reply["ahead"] = trials_ahead(replay)
     return reply
@@ -91,8 +110,16 @@ def _refusal(error: HTTPException) -> ResponseReturnValue:
 
 
 @blueprint.errorhandler(streams.UnknownTokenError)
-def _unknown_token(_error: Exception) -> ResponseReturnValue:
+def _unknown_token(error: Exception) -> ResponseReturnValue:
+    with database().read() as connection:
+        if erasure.is_erased(connection, digest(str(error))):
+            return {"error": "This participant has been erased. Drop their events."}, 410
     return {"error": "This server does not know that key or stream."}, 403
+
+
+@blueprint.errorhandler(InputError)
+def _wrong_input(error: InputError) -> ResponseReturnValue:
+    return {"error": str(error)}, 400
 
 
 @blueprint.errorhandler(catalogue.UnknownStudyError)

@@ -1,4 +1,4 @@
-"""The pages that a participant sees.
+"""The pages of someone who comes by a link.
 
 A personal link carries its key after `#`, which browsers put in no request, log or referrer. It
 belongs to the tab, so two players on one machine never share a key.
@@ -6,16 +6,20 @@ belongs to the tab, so two players on one machine never share a key.
 
 import re
 from datetime import timedelta
+from urllib.parse import urlencode
 
 from flask import Blueprint, abort, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
 from flask_babel import gettext
 from werkzeug import Response
 
-from forethought.play.enrolment import enrol_person
+from forethought.play import enrolment, services
+from forethought.play.enrolment import Arrival, TurnedAwayError
 from forethought.store import participants
+from forethought.store.tables import Record
 from forethought.studies import catalogue
 from forethought.studies.catalogue import Study
-from forethought.tokens import TOKEN_PATTERN, new_token
+from forethought.tokens import TOKEN_PATTERN, digest, new_token
 from forethought.web import database
 
 blueprint = Blueprint("play", __name__, url_prefix="/s/<name>")
@@ -23,26 +27,48 @@ _LAST_PLAYER = "forethought_player"
 
 
 @blueprint.get("", strict_slashes=False)
-def welcome(name: str) -> str | Response:
+def welcome(name: str) -> ResponseReturnValue:
     study = _study(name)
     if name != study.name:  # the cookie's path has one spelling
-        return redirect(url_for(".welcome", name=study.name))
-    last_key = request.cookies.get(_LAST_PLAYER, "")
+        return _to_welcome(study)
+    arrival = services.arrival_from(request.args, study.recruitment)
+    if arrival.source == "classroom":
+        return redirect(url_for("cards.ask_code"))
+    if arrival.source != "link" and not arrival.lookup:
+        return render("play/missing_id.html", study, source=arrival.source)
+    last_key, refusal = request.cookies.get(_LAST_PLAYER, ""), None
     with database().read() as connection:
+        if known := enrolment.returning(connection, study, arrival):
+            return _resume(study, arrival, known)
         last = participants.with_key(connection, last_key) if _is_key(last_key) else None
-    # The form brings its own key, so that a double click takes one place.
-    return _render("play/welcome.html", study, last=last, key=new_token())
+        last = last if last and last.source == arrival.source == "link" else None
+        try:
+            enrolment.admit(connection, study, arrival)
+        except TurnedAwayError as error:
+            if last is None:
+                return turn_away(study, str(error))
+            refusal = str(error)
+    return render_welcome(study, source=arrival.source, last=last, refusal=refusal)
 
 
 @blueprint.post("")
-def start(name: str) -> Response:
+def start(name: str) -> ResponseReturnValue:
     study, key = _study(name), request.form.get("key", "")
-    if not _is_key(key):
+    arrival = services.arrival_from(request.args, study.recruitment)
+    if not _is_key(key) or (arrival.source != "link" and not arrival.lookup):
         abort(400)
-    if enrol_person(database(), study.name, key).stream_id:
+    if study.texts.consent and request.form.get("consent") != digest(study.texts.consent):
+        return _to_welcome(study)  # they must agree to the text that is stored
+    try:
+        person = enrolment.enrol_person(database(), study.name, key, arrival, study.texts.consent)
+    except TurnedAwayError as error:
+        return turn_away(study, str(error))
+    if person.key != key:
+        return _resume(study, arrival, person)
+    if person.stream_id:
         # The Back button can bring up a used form, and the next player must not get its game.
-        return redirect(url_for(".welcome", name=study.name), 303)
-    response = redirect(url_for(".game", name=study.name, _anchor=key), 303)
+        return _to_welcome(study)
+    response = to_game(study, person)
     response.set_cookie(
         _LAST_PLAYER,
         key,
@@ -55,9 +81,47 @@ def start(name: str) -> Response:
     return response
 
 
+@blueprint.get("/<any(declined, no_keyboard):why>")
+def leave(name: str, why: str) -> str:
+    study = _study(name)
+    back = services.way_back(study.recruitment, request.args.get("source", ""), why)
+    return render("play/turned_away.html", study, reason=why, way_back=back)
+
+
 @blueprint.get("/play")
 def game(name: str) -> str:
-    return _render("play/game.html", _study(name))
+    return render("play/game.html", _study(name))
+
+
+def render(template: str, study: Study, **context: object) -> str:
+    title = study.title or study.task.title(gettext)
+    return render_template(template, study=study, title=title, **context)
+
+
+def render_welcome(study: Study, **context: object) -> str:
+    # The form brings its own key, so that a double click takes one place.
+    consent = digest(study.texts.consent)
+    return render("play/welcome.html", study, key=new_token(), consent=consent, **context)
+
+
+def turn_away(study: Study, reason: str) -> ResponseReturnValue:
+    return render("play/turned_away.html", study, reason=reason), 403
+
+
+def to_game(study: Study, person: Record) -> Response:
+    return redirect(url_for("play.game", name=study.name, _anchor=person.key), 303)
+
+
+def _resume(study: Study, arrival: Arrival, person: Record) -> ResponseReturnValue:
+    # SONA's codes are short enough to guess, so one reopens a game only in its own browser.
+    if arrival.source == "sona" and request.cookies.get(_LAST_PLAYER) != person.key:
+        return turn_away(study, "taken")
+    return to_game(study, person)
+
+
+def _to_welcome(study: Study) -> Response:
+    query = f"?{urlencode(request.args)}" if request.args else ""
+    return redirect(url_for(".welcome", name=study.name) + query, 303)
 
 
 def _is_key(text: str) -> bool:
@@ -67,8 +131,3 @@ def _is_key(text: str) -> bool:
 def _study(name: str) -> Study:
     with database().read() as connection:
         return catalogue.get(connection, name)
-
-
-def _render(template: str, study: Study, **context: object) -> str:
-    title = study.title or study.task.title(gettext)
-    return render_template(template, study=study, title=title, **context)

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from forethought.models.draws import SEED_LIMIT
+from forethought.studies.around_play import MAX_ANSWER_LENGTH
 from forethought.tokens import TOKEN_PATTERN
 
 MAX_BATCH_EVENTS = 500
@@ -35,7 +36,7 @@ class SessionStart(_Event):
 
 class SessionEnd(_Event):
     type: Literal["session_end"] = "session_end"
-    reason: Literal["completed", "time_up", "left"]
+    reason: Literal["completed", "time_up", "left", "bell"]
 
 
 class TrialStart(_Event):
@@ -59,6 +60,10 @@ class Timeout(_Event):
     trial: Count
 
 
+class Withdrawal(_Event):
+    type: Literal["withdrawal"] = "withdrawal"
+
+
 class Note(_Event):
     """Something worth keeping that is no part of the rules, such as a cancelled drop."""
 
@@ -67,7 +72,7 @@ class Note(_Event):
     detail: Detail = {}
 
 
-Event = SessionStart | SessionEnd | TrialStart | MoveMade | Timeout | Note
+Event = SessionStart | SessionEnd | TrialStart | MoveMade | Timeout | Withdrawal | Note
 
 
 class Batch(Message):
@@ -79,6 +84,12 @@ class Batch(Message):
 class Opening(Message):
     key: Token
     today: date
+
+
+class Answers(Message):
+    key: Token
+    moment: Literal["before", "after"] | None = None  # None only asks what is due
+    answers: dict[Word, Annotated[str, Field(max_length=MAX_ANSWER_LENGTH)]] = {}
 
 
 class BotEntry(Message):

@@ -13,9 +13,11 @@ from forethought.play.protocol import (
     SessionStart,
     Timeout,
     TrialStart,
+    Withdrawal,
 )
 
 Row = dict[str, Any]
+_HASTY_MS = 60  # quicker than a hand can choose a move
 _UNFINISHED = Verdict("unfinished", None)
 
 
@@ -49,13 +51,15 @@ class Replay:
     def session_deadline(self) -> float:
         return self.position.session_onset_ms + self.game.sessions.length_ms
 
-    def due(self, today: date) -> Literal["play", "rest", "close_session", "finished"]:
-        """What a page that opens today has to do first."""
+    def due(self, today: date) -> Literal["play", "rest", "left", "bell", "finished", "withdrawn"]:
+        """What a page that opens today has to do first. "left" and "bell" end the open session."""
         p, sessions = self.position, self.game.sessions
         if p.finished:
-            return "finished"
+            return "withdrawn" if p.withdrawn else "finished"
+        if p.bell_rung:
+            return "bell"
         if p.in_session:
-            return "close_session" if sessions.total > 1 and p.day != today else "play"
+            return "left" if sessions.total > 1 and p.day != today else "play"
         return "rest" if sessions.one_a_day and p.day == today else "play"
 
     def forget_rows(self) -> None:
@@ -67,7 +71,8 @@ class Replay:
     def apply(self, event: Event) -> None:
         p = self.position
         if isinstance(event, Note):
-            if event.name == "hidden":
+            if event.name in ("hidden", "closed", "visible"):
+                p.is_hidden, p.is_closed = event.name != "visible", event.name == "closed"
                 self.interrupt()
         else:
             _require(event.at >= p.acted_ms, "its time is before that of an earlier event")
@@ -82,6 +87,10 @@ class Replay:
                     self._start_session(event)
                 case SessionEnd():
                     self._end_session(event)
+                case Withdrawal():
+                    if p.in_session:
+                        self._close_session("withdrawn", event.at)
+                    p.finished = p.withdrawn = True
             p.acted_ms = event.at
         p.clock_ms = max(p.clock_ms, event.at)
 
@@ -104,11 +113,17 @@ class Replay:
                 _require(p.state is None or sessions.cuts_trial, "a trial is in play")
             case "left":
                 _require(sessions.total > 1, "the study has only one session")
+            case "bell":
+                _require(p.bell_rung, "no bell has rung")
+        self._close_session(event.reason, event.at)
+
+    def _close_session(self, reason: str, at: float) -> None:
+        p = self.position
         if self.trial and p.state is not None:
-            self._end_trial(self.trial, _UNFINISHED, event.at)
-        p.in_session = False
-        p.finished = self.trial is None or p.session >= sessions.total
-        self._record_session(event.reason, round(event.at - p.session_onset_ms, 3))
+            self._end_trial(self.trial, _UNFINISHED, at)
+        p.in_session = p.bell_rung = False
+        p.finished = self.trial is None or p.session >= self.game.sessions.total
+        self._record_session(reason, round(at - p.session_onset_ms, 3))
 
     def _start_trial(self, event: TrialStart) -> None:
         p, trial = self.position, self.trial
@@ -145,6 +160,7 @@ class Replay:
         )
         p.state, p.trial_moves = event.to, event.move
         p.n_moves += 1
+        p.n_hasty_moves += event.at - p.acted_ms < _HASTY_MS
         if verdict := trial.verdict(event.to, event.move):
             self._end_trial(trial, verdict, event.at)
 
@@ -167,6 +183,7 @@ class Replay:
         duration = round(at - p.trial_onset_ms, 3)
         self._trials[trial.number] = self._trial_row(trial, verdict, duration)
         p.n_optimal += verdict.outcome == "optimal"
+        p.failures_in_a_row = (p.failures_in_a_row + 1) * (verdict.outcome == "failed")
         if verdict.points is not None:
             p.points = (p.points or 0) + verdict.points
         p.trial += 1

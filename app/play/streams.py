@@ -20,7 +20,7 @@ Standing = Literal["ok", "resync", "superseded"]
 
 
 class UnknownTokenError(Exception):
-    pass
+    """Its argument is the token."""
 
 
 class Opened(NamedTuple):
@@ -40,9 +40,10 @@ def open_stream(database: Database, study: str, opening: Opening) -> Opened:
     with database.write() as connection:
         player = store.lock_by_key(connection, study, opening.key)
         if player is None:
-            raise UnknownTokenError
+            raise UnknownTokenError(opening.key)
         replay = _replay(player)
         replay.interrupt()
+        replay.position.is_hidden = replay.position.is_closed = False
         stream_id = store.add_stream(connection, player.id, digest(token))
         resumes = replay.position.in_session and replay.due(opening.today) == "play"
         name = "reload" if resumes else "page_load"
@@ -55,7 +56,7 @@ def append(database: Database, batch: Batch) -> Receipt:
     with database.write() as connection:
         player = store.lock_by_stream(connection, digest(batch.stream))
         if player is None:
-            raise UnknownTokenError
+            raise UnknownTokenError(batch.stream)
         replay, replayed, current = _replay(player), player.replayed, player.current_stream_id
         rows: list[Row] = []
         for event in sorted(batch.events, key=lambda event: event.n):

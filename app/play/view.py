@@ -6,6 +6,7 @@ from math import ceil
 from typing import Any
 
 from forethought.models.contract import Game, Outcome, Stage, Translate, Trial
+from forethought.play.position import Position
 from forethought.play.replay import Replay
 
 _OFFLINE_SECONDS = 60
@@ -77,3 +78,17 @@ def _with_verdicts(trial: Trial) -> dict[str, Any]:
         "arrivals": [trial.arrival(trial.distance + extra)._asdict() for extra in extras],
         "failure": trial.failure()._asdict(),
     }
+
+
+def preview(game: Game[Any], phase: int, translate: Translate) -> dict[str, Any]:
+    """An opening view at the start of a phase, for a page that talks to no server."""
+    position = Position(game.first_stage)
+    while (trial := game.deal(position.trial, position.stage)) and trial.phase < phase:
+        position.trial += 1
+        position.stage = game.advance(position.stage, "optimal")
+    view = opening_view(Replay(game, position), date.min, translate)
+    ahead, never = view["ahead"], 10**9
+    beyond = {to for node in ahead["nodes"].values() if node for to in node[2].values()}
+    view["ahead"] = ahead | {"nodes": dict.fromkeys(beyond) | ahead["nodes"], "renew_at": never}
+    view["sessions"]["total"] = 1
+    return view

@@ -34,9 +34,11 @@ def set_password_hash(connection: Connection, account_id: int, password_hash: st
     connection.execute(query.values(password_hash=password_hash))
 
 
-def add_invitation(connection: Connection, token_digest: str, lifetime: timedelta) -> None:
-    query = insert(invitations).values(token_digest=token_digest, expires_at=now() + lifetime)
-    connection.execute(query)
+def add_invitation(
+    connection: Connection, token_digest: str, lifetime: timedelta, **membership: object
+) -> None:
+    columns = {"token_digest": token_digest, "expires_at": now() + lifetime, **membership}
+    connection.execute(insert(invitations).values(columns))
 
 
 def find_invitation(connection: Connection, token_digest: str) -> Record | None:
@@ -46,8 +48,17 @@ def find_invitation(connection: Connection, token_digest: str) -> Record | None:
     return connection.execute(query.with_for_update()).first()
 
 
-def drop_invitations(connection: Connection) -> None:
-    connection.execute(delete(invitations))
+def drop_invitation(connection: Connection, token_digest: str) -> None:
+    connection.execute(delete(invitations).where(invitations.c.token_digest == token_digest))
+
+
+def drop_invitations(connection: Connection, study_id: int | None) -> None:
+    connection.execute(delete(invitations).where(invitations.c.study_id == study_id))
+
+
+def count_invitations(connection: Connection, study_id: int) -> int:
+    is_open = (invitations.c.study_id == study_id) & (invitations.c.expires_at > now())
+    return connection.execute(select(func.count()).where(is_open)).scalar_one()
 
 
 def recent_failures(connection: Connection, subject: str, window: timedelta) -> int:
@@ -68,3 +79,20 @@ def roles(connection: Connection, account_id: int) -> dict[int, str]:
     """By study."""
     query = select(memberships.c.study_id, memberships.c.role)
     return dict(connection.execute(query.where(memberships.c.account_id == account_id)).all())
+
+
+def set_role(connection: Connection, study_id: int, account_id: int, role: str | None) -> None:
+    own = (memberships.c.study_id == study_id) & (memberships.c.account_id == account_id)
+    connection.execute(delete(memberships).where(own))
+    if role:
+        row = {"study_id": study_id, "account_id": account_id, "role": role}
+        connection.execute(insert(memberships).values(row))
+
+
+def members(connection: Connection, study_id: int) -> list[Record]:
+    """Everyone who can open the study, administrators included."""
+    own = (memberships.c.account_id == accounts.c.id) & (memberships.c.study_id == study_id)
+    query = select(accounts.c.id, accounts.c.name, accounts.c.is_administrator, memberships.c.role)
+    query = query.outerjoin_from(accounts, memberships, own)
+    query = query.where(accounts.c.is_administrator | memberships.c.role.is_not(None))
+    return list(connection.execute(query.order_by(accounts.c.name)))

@@ -66,7 +66,7 @@ def restore(
             n_erased = erasure.erase_again(source)
             source.execute(delete(downloads))
             for study_id in source.scalars(select(studies.c.id)).all():
-                audit.record(source, study_id, audit.COMMAND_LINE, "Restored a backup.")
+                audit.record(source, study_id, audit.COMMAND_LINE, "restored a backup")
             for table in reversed(metadata.sorted_tables):
                 target.execute(delete(table))
             _copy_rows(source, target)

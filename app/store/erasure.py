@@ -60,7 +60,7 @@ def erase_again(connection: Connection) -> int:
     everyone = connection.execute(select(p.id, p.study_id, p.pseudonym, p.key))
     found = [row for row in everyone if row.id in by_card or digest(row.key) in buried]
     for row in found:
-        what = f"Erased {row.pseudonym} again, in a restored backup."
+        what = f"erased {row.pseudonym} again, in a restored backup"
         audit.record(connection, row.study_id, audit.COMMAND_LINE, what)
     delete_participants(connection, [row.id for row in found])
     unplayed = [child.id for child in children if child.participant_id is None]

@@ -1,6 +1,9 @@
 """Queries about participants, apart from what they play."""
 
-from sqlalchemy import Connection, func, insert, select
+from collections import Counter
+from datetime import datetime
+
+from sqlalchemy import ColumnElement, Connection, func, insert, select, update
 
 from forethought.store.tables import Record, now, participants
 
@@ -12,17 +15,48 @@ def add(connection: Connection, **columns: object) -> Record:
     return connection.execute(query.returning(participants)).one()
 
 
-def with_key(connection: Connection, key: str) -> Record | None:
-    return connection.execute(select(participants).where(c.key == key)).first()
+def change(connection: Connection, participant_id: int, **columns: object) -> None:
+    connection.execute(update(participants).where(c.id == participant_id).values(**columns))
 
 
-def count_by_condition(connection: Connection, study_id: int, source: str) -> dict[str, int]:
-    query = (
-        select(c.condition, func.count())
-        .where(c.study_id == study_id, c.source == source)
-        .group_by(c.condition)
-    )
-    return dict(connection.execute(query).all())
+def get(connection: Connection, participant_id: int | None) -> Record | None:
+    return connection.execute(select(participants).where(c.id == participant_id)).first()
+
+
+def with_key(connection: Connection, key: str, *, lock: bool = False) -> Record | None:
+    query = select(participants).where(c.key == key)
+    return connection.execute(query.with_for_update(key_share=True) if lock else query).first()
+
+
+def ids(connection: Connection, study_id: int) -> list[int]:
+    return list(connection.scalars(select(c.id).where(c.study_id == study_id)))
+
+
+def lock_playing(connection: Connection, study_id: int, class_number: int) -> list[Record]:
+    query = select(c.id, c.position).where(c.study_id == study_id, c.class_number == class_number)
+    query = query.where(c.status == "playing").order_by(c.id).with_for_update(key_share=True)
+    return list(connection.execute(query))
+
+
+def places_held(
+    connection: Connection, study_id: int, abandoned_before: datetime
+) -> Counter[tuple[str, str]]:
+    """People by source and condition. A child's absence from class is no abandonment."""
+    is_silent = (c.status == "playing") & (c.session <= 1) & (c.last_seen_at < abandoned_before)
+    holds = ~c.is_bot & ~c.excluded & (c.source != "import")
+    return _count(connection, study_id, holds & ((c.source == "classroom") | ~is_silent))
+
+
+def bots_by_condition(connection: Connection, study_id: int) -> Counter[tuple[str, str]]:
+    return _count(connection, study_id, c.source == "bot")
+
+
+def _count(
+    connection: Connection, study_id: int, counts: ColumnElement[bool]
+) -> Counter[tuple[str, str]]:
+    query = select(c.source, c.condition, func.count()).where(c.study_id == study_id, counts)
+    rows = connection.execute(query.group_by(c.source, c.condition))
+    return Counter({(source, condition): count for source, condition, count in rows})
 
 
 def totals(connection: Connection, study_id: int) -> Record:
@@ -35,12 +69,6 @@ def totals(connection: Connection, study_id: int) -> Record:
         func.count().filter(c.is_bot).label("bots"),
     )
     return connection.execute(query.where(c.study_id == study_id)).one()
-
-
-def page(connection: Connection, study_id: int, offset: int, limit: int) -> list[Record]:
-    """People before bots, and the newest first."""
-    query = select(participants).where(c.study_id == study_id).order_by(c.is_bot, c.id.desc())
-    return list(connection.execute(query.offset(offset).limit(limit)))
 
 
 def pseudonyms(connection: Connection, study_id: int) -> set[str]:

@@ -1,6 +1,6 @@
 """Queries about studies."""
 
-from sqlalchemy import Connection, insert, select
+from sqlalchemy import Connection, insert, select, update
 
 from forethought.store.tables import Record, now, studies
 
@@ -9,6 +9,10 @@ def add(connection: Connection, name: str, **columns: object) -> None:
     connection.execute(
         insert(studies).values(name=name, lookup_name=name.lower(), created_at=now(), **columns)
     )
+
+
+def change(connection: Connection, study_id: int, **columns: object) -> None:
+    connection.execute(update(studies).where(studies.c.id == study_id).values(**columns))
 
 
 def find(connection: Connection, name: str, *, lock: bool = False) -> Record | None:

@@ -100,6 +100,8 @@ participants = Table(
     _required("last_seen_at", DateTime),
     UniqueConstraint("study_id", "pseudonym"),
     Index(None, "study_id", "source", "condition"),
+    # An old page that names an erased row must never come to mean somebody else.
+    sqlite_autoincrement=True,
 )
 
 # Who a participant is. A child on a roster has a row here before they first play.
@@ -119,6 +121,7 @@ identities = Table(
     Column("card_code", Text, unique=True),
     Column("guardian_consent", Boolean),
     UniqueConstraint("study_id", "source", "lookup"),
+    sqlite_autoincrement=True,
 )
 
 answers = Table(

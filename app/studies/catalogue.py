@@ -35,8 +35,15 @@ def is_name(text: str) -> bool:
 def create(connection: Connection, design: Design) -> Study:
     if studies.find(connection, design.name):
         raise InputError(f"There is already a study called {design.name}. Choose another name.")
-    studies.add(connection, design.name, status="open", **_columns(design))
+    check_earlier_studies(connection, design)
+    studies.add(connection, design.name, status="open", **columns(design))
     return get(connection, design.name)
+
+
+def check_earlier_studies(connection: Connection, design: Design) -> None:
+    for name in design.recruitment.turn_away:
+        if not is_name(name) or not studies.find(connection, name):
+            raise InputError(f"turn_away names {name!r}, but there is no such study.")
 
 
 def get(connection: Connection, name: str, *, lock: bool = False) -> Study:
@@ -57,7 +64,7 @@ def stored_settings(task: str, settings_json: str) -> Settings:
     return find_task(task).settings.model_validate_json(settings_json)
 
 
-def _columns(design: Design) -> dict[str, object]:
+def columns(design: Design) -> dict[str, object]:
     values = design.values()
     return {
         "title": design.title,

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from functools import cache
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
@@ -11,6 +12,7 @@ from forethought.models.errors import InputError, suggest
 M = TypeVar("M", bound=BaseModel)
 
 
+@cache
 def field_schemas(model: type[BaseModel]) -> dict[str, dict[str, Any]]:
     return dict(model.model_json_schema()["properties"])
 

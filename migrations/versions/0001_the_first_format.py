@@ -139,6 +139,7 @@ def upgrade() -> None:
         sa.UniqueConstraint(
             "study_id", "pseudonym", name=op.f("uq_participants_study_id_pseudonym")
         ),
+        sqlite_autoincrement=True,
     )
     with op.batch_alter_table("participants", schema=None) as batch_op:
         batch_op.create_index(
@@ -212,6 +213,7 @@ def upgrade() -> None:
         sa.UniqueConstraint(
             "study_id", "source", "lookup", name=op.f("uq_identities_study_id_source_lookup")
         ),
+        sqlite_autoincrement=True,
     )
     op.create_table(
         "moves",

@@ -24,4 +24,6 @@ def _move_format() -> "MoveFormat":
     return KnightFormat()
 
 
-TASK = Task("knight", 1, text.title, KnightSettings, KnightGame, _family, _move_format)
+TASK = Task(
+    "knight", 1, text.title, KnightSettings, KnightGame, _family, _move_format, needs_keyboard=True
+)

@@ -2,19 +2,24 @@
 
 import { today } from "./clock.js";
 import { find } from "./dom.js";
+import * as interruptions from "./interruptions.js";
 import { Network } from "./network.js";
 import { Outbox } from "./outbox.js";
+import { doPaperwork } from "./paperwork.js";
 import { Schedule } from "./schedule.js";
 import { Screens } from "./screens.js";
 import { Session } from "./session.js";
 import { Stream } from "./stream.js";
 
-/** @import { CreateBoard, View } from "./types.js" */
+/** @import { Board, CreateBoard, Paperwork, View } from "./types.js" */
 
 const root = find(document, "#game");
-const urls = /** @type {Record<"board" | "open" | "events", string>} */ (root.dataset);
+const page = /** @type {Record<"board" | "open" | "events" | "answers" | "preview", string>} */ (
+  root.dataset
+);
+const key = location.hash.slice(1);
 const screens = new Screens(root);
-const network = new Network((isOffline) => screens.showOffline(isOffline));
+let network = new Network((isOffline) => screens.showOffline(isOffline));
 
 // Another key in the address is another player.
 addEventListener("hashchange", () => location.reload());
@@ -27,40 +32,69 @@ main().catch((error) => {
 
 async function main() {
   /** @type {{createBoard: CreateBoard}} */
-  const { createBoard } = await import(urls.board);
+  const { createBoard } = await import(page.board);
+  if (page.preview) network = new (await import("./preview.js")).PreviewNetwork(page.preview);
   await untilVisible();
-  for (const outbox of Outbox.leftBehind(urls.events)) await new Stream(network, outbox).flush();
+  for (const outbox of Outbox.leftBehind(page.events)) await new Stream(network, outbox).flush();
 
   const day = today();
-  const opened = await network.post(urls.open, () => ({ key: location.hash.slice(1), today: day }));
+  const opened = await network.post(page.open, () => ({ key, today: day }));
   if (opened.status !== 200) return screens.end("unknown");
   /** @type {View} */
   const view = opened.body;
-  screens.showScore(view.position.points);
-  const schedule = new Schedule(view.ahead);
-  const stream = new Stream(network, new Outbox(urls.events, view.stream), schedule);
-  const session = new Session(view, stream, schedule, screens);
-  if (view.due !== "finished" && view.sessions.total > 1) reloadOnNewDay(session, day);
-  if (view.due === "finished" || view.due === "rest") return screens.end(view.due);
-  if (view.due === "close_session") {
-    session.end("left");
-    await stream.flush();
-    return location.reload();
-  }
-  stream.onLost = () => giveWay(session);
-  const stopWatching = watchVisibility(session);
-  const reason = await session.play(await createBoard(screens.board, view.layout, session));
+  const { due, paperwork } = view;
+  if (due === "paused") return screens.end(due);
 
-  stopWatching();
+  const schedule = new Schedule(view.ahead);
+  const stream = new Stream(network, new Outbox(page.events, view.stream), schedule);
+  const session = new Session(view, stream, schedule, screens);
+  stream.onLost = () => interruptions.startOver(session);
+  if (due === "left" || due === "bell") {
+    session.end(due);
+    return interruptions.startOver(session);
+  }
+  if (paperwork.child) interruptions.joinClass(session, paperwork.child);
+  else if (due !== "withdrawn" && !page.preview) interruptions.offerWithdrawal(session);
+  if (due === "finished" || due === "withdrawn") return conclude(session, due, paperwork);
+  if (view.sessions.total > 1) interruptions.watchDate(session, day);
+  if (due === "rest") return screens.end(due);
+
+  interruptions.watchVisibility(session);
+  return play(session, await createBoard(screens.board, view.layout, session));
+}
+
+/**
+ * @param {Session} session
+ * @param {Board} board
+ */
+async function play(session, board) {
+  const { paperwork, position, sessions } = session.view;
+  await doPaperwork(paperwork, screens, sendAnswers);
+  if (position.session === 0 && screens.card("instructions")) await screens.ask("instructions");
+  const reason = await session.play(board);
+
   screens.show("saving");
-  await stream.flush();
-  if (stream.standing !== "ok") return;
-  screens.showScore(session.points);
-  const { position, sessions } = view;
+  await session.stream.flush();
+  if (session.stream.standing !== "ok") return;
   const wasLast = position.session + (position.in_session ? 0 : 1) >= sessions.total;
-  screens.end(
-    reason === "completed" || wasLast ? "finished" : sessions.one_a_day ? "rest" : "break",
-  );
+  if (reason !== "completed" && !wasLast) return screens.end(sessions.one_a_day ? "rest" : "break");
+  return conclude(session, "finished", (await sendAnswers({})).body);
+}
+
+/**
+ * @param {Session} session
+ * @param {string} card
+ * @param {Paperwork} paperwork
+ */
+async function conclude(session, card, paperwork) {
+  await doPaperwork(paperwork, screens, sendAnswers);
+  screens.showScore(session.points);
+  screens.end(card);
+}
+
+/** @param {object} message */
+function sendAnswers(message) {
+  return network.post(page.answers, () => ({ key, ...message }));
 }
 
 /** A tab that a browser restores in the background must not take the game over. */
@@ -70,53 +104,4 @@ async function untilVisible() {
       document.addEventListener("visibilitychange", resolve, { once: true });
     });
   }
-}
-
-/**
- * The server no longer counts this page's events: stop, hand over the rest, and take up its state.
- * @param {Session} session
- */
-async function giveWay({ clock, stream }) {
-  clock.hold("lost");
-  screens.end(stream.standing === "superseded" ? "superseded" : "loading");
-  await stream.flush();
-  if (stream.standing !== "superseded") location.reload();
-}
-
-/**
- * A page that was left open, or a tablet that slept, begins the next day with a new session.
- * @param {Session} session
- * @param {string} day
- */
-function reloadOnNewDay({ clock, stream }, day) {
-  const check = async () => {
-    if (document.hidden || today() === day || clock.holds.has("new day")) return;
-    clock.hold("new day");
-    screens.end("loading");
-    await stream.flush();
-    location.reload();
-  };
-  setInterval(check, 2000);
-  document.addEventListener("visibilitychange", check);
-}
-
-/** @param {Session} session */
-function watchVisibility(session) {
-  const { clock, stream } = session;
-  let isWatching = true;
-  /** @param {boolean} isHidden */
-  const update = (isHidden) => {
-    if (isWatching && isHidden !== clock.holds.has("hidden")) {
-      if (isHidden) clock.hold("hidden");
-      else clock.release("hidden");
-      session.note(isHidden ? "hidden" : "visible");
-    }
-    if (isHidden) stream.sendLastWord();
-  };
-  document.addEventListener("visibilitychange", () => update(document.hidden));
-  addEventListener("pagehide", () => update(true));
-  update(document.hidden);
-  return () => {
-    isWatching = false;
-  };
 }

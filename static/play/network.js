@@ -41,6 +41,14 @@ export class Network {
       await pause(backOff * (0.5 + Math.random() / 2));
     }
   }
+
+  /**
+   * @param {string} url
+   * @param {object} message
+   */
+  beacon(url, message) {
+    navigator.sendBeacon(url, JSON.stringify(message));
+  }
 }
 
 /**
@@ -58,7 +66,7 @@ async function attempt(url, message) {
       signal: controller.signal,
     });
     const body = await reply.json();
-    return [200, 400, 403].includes(reply.status) ? { status: reply.status, body } : null;
+    return [200, 400, 403, 410].includes(reply.status) ? { status: reply.status, body } : null;
   } catch {
     return null;
   } finally {

@@ -12,6 +12,7 @@ export class Screens {
   /** @param {string} name A card's name, or "board". */
   show(name) {
     if (this.isLocked) return;
+    this.root.dataset.showing = name;
     this.board.hidden = name !== "board";
     for (const card of this.root.querySelectorAll("section")) {
       card.hidden = card.dataset.screen !== name;
@@ -54,6 +55,17 @@ export class Screens {
     const score = find(this.card("finished"), ".score");
     score.hidden = points === null;
     find(score, "strong").textContent = `${points}`;
+  }
+
+  /** @param {import("./types.js").Paperwork["way_back"]} back */
+  showWayBack(back) {
+    for (const box of back ? this.root.querySelectorAll(".way-back") : []) {
+      box.removeAttribute("hidden");
+      find(box, "a").setAttribute("href", `${back?.url}`);
+      find(box, "a span").textContent = `${back?.service}`;
+      find(box, ".code").hidden = !back?.code;
+      find(box, "code").textContent = `${back?.code}`;
+    }
   }
 
   /** @param {boolean} isOffline */

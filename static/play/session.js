@@ -29,6 +29,7 @@ export class Session {
     this.points = position.points;
     this.briefedPhase = position.in_session ? position.phase : null;
     this.idleTrials = 0;
+    this.hasEnded = false;
     /** @type {TrialInPlay | null} */
     this.inPlay = null;
   }
@@ -132,8 +133,15 @@ export class Session {
    * @param {Reason} reason
    */
   end(reason) {
-    this.act({ type: "session_end", at: this.timeOf(), reason });
+    if (!this.hasEnded) this.act({ type: "session_end", at: this.timeOf(), reason });
+    this.hasEnded = true;
     return reason;
+  }
+
+  /** Stops play for good: no more input, time or trials. */
+  halt() {
+    this.clock.hold("halted");
+    if (this.inPlay) this.inPlay.isOver = true;
   }
 
   /** @param {Turn} turn */

@@ -25,6 +25,8 @@ export class Stream {
     this.standing = "ok";
     /** Called once, when the server no longer counts this page's events. */
     this.onLost = () => {};
+    this.onBell = () => {};
+    this.isAsking = false;
     /** @type {Promise<void> | null} */
     this.sending = null;
   }
@@ -41,11 +43,15 @@ export class Stream {
     return this.sending;
   }
 
+  /** Asks for news, even with nothing to send. */
+  ask() {
+    this.isAsking = this.standing === "ok";
+    this.flush();
+  }
+
   /** For a page that may be closing. No reply comes, so the outbox keeps its copy. */
   sendLastWord() {
-    if (this.outbox.events.length) {
-      navigator.sendBeacon(this.outbox.server, JSON.stringify(this.batch()));
-    }
+    if (this.outbox.events.length) this.network.beacon(this.outbox.server, this.batch());
   }
 
   get needsTrials() {
@@ -59,7 +65,9 @@ export class Stream {
 
   async sendAll() {
     await null; // lets the input handler that added an event finish first
-    while (this.standing !== "unknown" && (this.outbox.events.length || this.needsTrials)) {
+    while (this.standing !== "unknown") {
+      if (!this.outbox.events.length && !this.needsTrials && !this.isAsking) break;
+      this.isAsking = false;
       const wait = this.notBefore - performance.now();
       if (wait > 0) await pause(wait);
       const { status, body } = await this.network.post(this.outbox.server, () => this.batch());
@@ -69,8 +77,10 @@ export class Stream {
         continue;
       }
       if (status === 200) this.outbox.dropThrough(body.acknowledged);
+      if (status === 410) this.outbox.dropThrough(Infinity); // the participant was erased
       if (body.ahead) this.schedule?.extend(body.ahead);
       this.takeStanding(status === 200 ? body.standing : "unknown");
+      if (body.bell && this.standing === "ok") this.onBell();
     }
     this.sending = null;
   }

@@ -34,9 +34,15 @@
  * @property {number | null} phase
  * @property {number | null} points
  *
+ * @typedef {object} Paperwork
+ * @property {"before" | "after" | null} questions Those that are due.
+ * @property {{service: string, url: string, code: string | null} | null} way_back
+ * @property {string | null} child The name on the card.
+ *
  * @typedef {object} View
+ * @property {Paperwork} paperwork
  * @property {string} stream
- * @property {"play" | "rest" | "close_session" | "finished"} due
+ * @property {"play" | "rest" | "left" | "bell" | "finished" | "withdrawn" | "paused"} due
  * @property {Position} position
  * @property {{total: number, length_ms: number, one_a_day: boolean, cuts_trial: boolean}} sessions
  * @property {number} feedback_ms

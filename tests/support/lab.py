@@ -39,8 +39,9 @@ class Lab:
         }
         self.servers = []
 
-    def add_study(self, task, name="study", title="", **play):
-        design = from_values({"name": name, "task": task, "title": title, "play": play})
+    def add_study(self, task, name="study", title="", around=None, **play):
+        heading = {"name": name, "task": task, "title": title}
+        design = from_values(heading | {"play": play} | (around or {}))
         with self.database.write() as connection:
             return catalogue.create(connection, design)
 

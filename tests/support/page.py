@@ -17,6 +17,25 @@ class Page:
         self.state, self.n_moves = position["state"], position["trial_moves"]
         self.ahead, self.node = self.view["ahead"], self.view["ahead"]["first"]
 
+    @classmethod
+    def by_link(cls, client, query="", study="study"):
+        reply = client.post(f"/s/{study}{query}", data={"key": new_token()})
+        return cls(client, study, reply.location.split("#")[1])
+
+    @classmethod
+    def by_card(cls, client, code):
+        reply = client.post("/c", data={"code": code, "assent": "yes"})
+        return cls(client, key=reply.location.split("#")[1])
+
+    def answer(self, moment=None, **answers):
+        sent = {"key": self.key, "moment": moment, "answers": answers}
+        return self.client.post(f"/api/studies/{self.study}/answers", json=sent).json
+
+    def finish(self):
+        """Play the one trial of a short study, without sending."""
+        self.start_session().solve().log("session_end", reason="completed")
+        return self
+
     def reloaded(self, today=None):
         return Page(self.client, self.study, self.key, today or self.today)
 

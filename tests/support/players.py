@@ -6,6 +6,9 @@ from forethought.models.dcm import board as houses
 from forethought.models.knight import board as grid
 
 MOVE = "trial move goal state_before action state_after"
+TOMORROW = """
+window.Date = class extends Date { constructor(time = Date.now() + 86400000) { super(time); } }; 0
+"""
 QUICK = {"feedback_seconds": 0.05, "gap_seconds": 0}
 
 # Feedback can come and go between two looks, so the page itself keeps a list of it.
@@ -22,11 +25,12 @@ new MutationObserver((changes) => {
 
 
 class Player:
-    def __init__(self, page, url, study="study"):
+    def __init__(self, page, url, study="study", is_started=False):
         self.page, self.moves, self.trial, self.n_moves = page, [], 0, 0
         page.add_init_script(_WATCH_FEEDBACK)
-        page.goto(f"{url}/s/{study}")
-        page.locator("form button").click()
+        if not is_started:
+            page.goto(f"{url}/s/{study}")
+            page.locator("form button").click()
 
     def read_instructions(self):
         card = self.card("briefing")

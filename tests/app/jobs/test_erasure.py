@@ -51,7 +51,7 @@ def test_erasing_takes_every_row_of_one_participant_and_leaves_tombstones(lab, c
     assert erased(lab, other.key, other.view["stream"]) == [False] * 2
     with lab.database.read() as connection:
         (entry,) = audit.latest(connection, study.id, 0, 1)
-    assert (entry.who, entry.what) == ("ada", f"Erased {row.pseudonym}.")
+    assert (entry.who, entry.what) == ("ada", f"erased {row.pseudonym}")
 
 
 def test_plain_deletion_leaves_no_tombstone(lab, client):

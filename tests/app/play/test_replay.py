@@ -66,7 +66,7 @@ def test_a_session_left_open_ends_on_the_next_day_and_keeps_the_streak(lab, clie
     assert page.reloaded().view["due"] == "play"
 
     next_day = page.reloaded("2030-01-05")
-    assert next_day.view["due"] == "close_session"
+    assert next_day.view["due"] == "left"
     next_day.log("session_end", reason="left")
     next_day.send()
     next_day.reloaded().start_session().solve().solve().send()

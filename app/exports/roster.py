@@ -1,0 +1,80 @@
+"""Reads a school's list of children, under whatever headings it has."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from pathlib import Path
+
+from forethought.exports.reader import Wanted, read_table
+from forethought.models.errors import InputError
+from forethought.studies.roster import MAX_CHILDREN, Child
+
+_OF = "(child|pupil|student|kid)?s?"
+_HEADINGS = {
+    "name": f"{_OF}(full)?name|child|pupil|student|nombre(completo|yapellidos?)?|alumn[oa]",
+    "first_name": f"{_OF}(first|given|fore)(name)?",
+    "last_name": f"{_OF}((last|family)(name)?|surname)|apellidos?",
+    "class": "(class|group|form|grade|section|homeroom)(name|room)?|clase|curso|grado|grupo",
+    "consent": r"\w*(consent|permission|autorizacion)\w{0,10}",
+    "id": f"{_OF}(id|idnumber)",
+}
+_YES = {"yes", "y", "true", "1", "x", "ok", "si", "s", "signed", "given", "✓", "✔", "✅"}
+_NO = {"no", "n", "false", "0", "", "-", "none", "na", "n/a", "pending", "refused", "declined"}
+
+
+def _plain(text: object) -> str:
+    decomposed = unicodedata.normalize("NFKD", str(text).casefold())
+    return "".join(letter for letter in decomposed if unicodedata.category(letter) != "Mn")
+
+
+def _one_line(text: str) -> str:
+    return "".join(filter(str.isprintable, " ".join(text.split())))
+
+
+class _Roster(Wanted):
+    def find(self, header: Iterable[object]) -> dict[int, str]:
+        words = [re.sub(r"[\W_]", "", _plain(cell)) for cell in header]
+        found = {
+            place: name
+            for place, word in enumerate(words)
+            for name, pattern in _HEADINGS.items()
+            if re.fullmatch(pattern, word) and not word.endswith("date")
+        }
+        if "name" not in found.values():
+            return {i: "name" if name == "first_name" else name for i, name in found.items()}
+        return {place: name for place, name in found.items() if name != "first_name"}
+
+
+def read_roster(path: Path, class_name: str) -> tuple[list[Child], list[str]]:
+    """The children, and a line for each row that was left out. `class_name` fills in for none."""
+    table = read_table(path, _Roster(["name"], ["last_name", "class", "consent", "id"]))
+    if len(table) > MAX_CHILDREN:
+        raise InputError(f"A roster can have at most {MAX_CHILDREN:,} rows. Upload it in parts.")
+    children: dict[str, Child] = {}
+    skipped = []
+    for number, cells in zip(table.index, table.to_dict("records"), strict=True):
+        row = {name: _one_line(cell) for name, cell in cells.items()}
+        name, last_name = row["name"], row.get("last_name", "")
+        said = _plain(row.get("consent", "")).rstrip(".")
+        child = Child(
+            name=(name if last_name in name.split() else f"{name} {last_name}").strip()[:100],
+            class_name=(row.get("class") or _one_line(class_name))[:100],
+            school_id=row.get("id", "")[:100],
+            consent=said in _YES if "consent" in row else None,
+        )
+        if not child.name:
+            skipped.append(f"Row {number} has no name.")
+        elif said not in _YES | _NO:
+            skipped.append(f"Row {number}, {child.name}: write yes or no, not {row['consent']!r}.")
+        elif child.lookup in children:
+            skipped.append(
+                f"Row {number}, {child.name}: listed twice. If these are two children, "
+                "give them different names or ids."
+            )
+            if children[child.lookup].consent and not child.consent:
+                children[child.lookup] = child  # in doubt, no consent
+        else:
+            children[child.lookup] = child
+    if not children:
+        raise InputError(" ".join(["The roster lists no child.", *skipped[:3]]))
+    return list(children.values()), skipped

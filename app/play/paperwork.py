@@ -1,0 +1,54 @@
+"""What comes before and after play: the questions, and the way back to a recruitment service."""
+
+from typing import Any
+
+from forethought.models.errors import InputError
+from forethought.play.protocol import Answers
+from forethought.play.services import way_back
+from forethought.play.streams import UnknownTokenError
+from forethought.store import answers, identities, participants
+from forethought.store.database import Connection, Database
+from forethought.store.tables import Record
+from forethought.studies import catalogue
+from forethought.studies.catalogue import Study
+
+
+def status(connection: Connection, study: Study, person: Record) -> dict[str, Any]:
+    identity = identities.of_participant(connection, person.id)
+    due, back = _due(connection, study, person), None
+    # The server marks someone finished only when it has replayed every event before the last.
+    if identity and not due and person.status in ("finished", "withdrawn"):
+        why = "finished" if person.status == "finished" else "declined"
+        back = way_back(study.recruitment, person.source, why, identity.recruitment_id or "")
+    return {
+        "questions": due,
+        "way_back": back._asdict() if back else None,
+        "child": identity.name if identity else None,
+    }
+
+
+def submit(database: Database, study_name: str, sent: Answers) -> dict[str, Any]:
+    """Store the answers if they are due, so that a repeat changes nothing."""
+    with database.write() as connection:
+        study = catalogue.get(connection, study_name)
+        person = participants.with_key(connection, sent.key, lock=True)
+        if person is None or person.study_id != study.id:
+            raise UnknownTokenError(sent.key)
+        if sent.moment and sent.moment == _due(connection, study, person):
+            rows = []
+            for question in (q for q in study.questions if q.moment == sent.moment):
+                answer = sent.answers.get(question.name, "").replace("\x00", "").strip()
+                if not question.accepts(answer):
+                    raise InputError(f"Please check your answer to: {question.prompt}")
+                about = {"question": question.name, "moment": sent.moment, "kind": question.kind}
+                rows.append({**about, "answer": answer or None})
+            answers.add(connection, person.id, rows)
+        return status(connection, study, person)
+
+
+def _due(connection: Connection, study: Study, person: Record) -> str | None:
+    moment = {"finished": "after", "withdrawn": None}.get(person.status, "before")
+    is_asked = any(question.moment == moment for question in study.questions)
+    if is_asked and all(row.moment != moment for row in answers.of(connection, person.id)):
+        return moment
+    return None

@@ -1,0 +1,66 @@
+"""Prolific and SONA: the ids that they put in a link, and the way back to them."""
+
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+from urllib.parse import quote
+
+from forethought.play.enrolment import Arrival
+from forethought.studies.around_play import Recruitment
+
+SONA_PARAMETER = "survey_code"
+_PROLIFIC_RETURN = "https://app.prolific.com/submissions/complete?cc="
+
+
+class WayBack(NamedTuple):
+    service: str
+    url: str
+    code: str | None
+
+
+def arrival_from(link: Mapping[str, str], recruitment: Recruitment) -> Arrival:
+    """Its `lookup` is empty if the link lacks the id that its source needs."""
+    r, sources = recruitment, recruitment.sources
+    named = {"prolific": r.prolific_id_parameter, "sona": SONA_PARAMETER}
+    in_link = [source for source, name in named.items() if source in sources and name in link]
+    by_default = [
+        source for source in ("link", "prolific", "classroom", "sona") if source in sources
+    ]
+    source = [*in_link, *by_default, "link"][0]
+    given = _id(link.get(named.get(source, ""), "")) if source in named else ""
+    others = (r.prolific_study_parameter, r.prolific_session_parameter)
+    detail = {name: _id(link[name]) for name in others if source == "prolific" and name in link}
+    return Arrival(source, given.lower(), given, detail)
+
+
+def _id(text: str) -> str:
+    """A placeholder that the service did not fill in would make everybody one person."""
+    return (
+        "" if "%" in text or "{{" in text else "".join(filter(str.isprintable, text)).strip()[:200]
+    )
+
+
+def study_link(source: str, base: str, recruitment: Recruitment) -> str:
+    """What the experimenter pastes into the service."""
+    r = recruitment
+    if source == "sona":
+        return f"{base}?{SONA_PARAMETER}=%SURVEY_CODE%"
+    ids = {
+        r.prolific_id_parameter: "PROLIFIC_PID",
+        r.prolific_study_parameter: "STUDY_ID",
+        r.prolific_session_parameter: "SESSION_ID",
+    }
+    return f"{base}?" + "&".join(f"{name}={{{{%{value}%}}}}" for name, value in ids.items())
+
+
+def way_back(recruitment: Recruitment, source: str, why: str, their_id: str = "") -> WayBack | None:
+    """`why` is "finished", "declined" or "no_keyboard"."""
+    if source == "prolific" and (code := getattr(recruitment, f"prolific_{why}_code")):
+        return WayBack("Prolific", _PROLIFIC_RETURN + code, code)
+    if source == "sona" and why == "finished" and recruitment.sona_credit_url:
+        return WayBack("SONA", recruitment.sona_credit_url.rstrip("X") + quote(their_id, ""), None)
+    return None
+
+
+def is_usual_prolific_id(text: str) -> bool:
+    return bool(re.fullmatch("[0-9a-fA-F]{24}", text))

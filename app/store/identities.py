@@ -1,0 +1,79 @@
+"""Queries about who participants are: recruitment ids, and children on rosters."""
+
+from collections.abc import Collection
+
+from sqlalchemy import Connection, delete, func, insert, select, update
+
+from forethought.store.tables import Record, identities, participants, studies
+
+c = identities.c
+
+
+def add(connection: Connection, **columns: object) -> None:
+    connection.execute(insert(identities).values(**columns))
+
+
+def change(connection: Connection, identity_id: int, **columns: object) -> None:
+    connection.execute(update(identities).where(c.id == identity_id).values(**columns))
+
+
+def remove_unplayed(connection: Connection, study_id: int, identity_id: int) -> str | None:
+    """Returns the code of the child's card."""
+    query = delete(identities).where(c.study_id == study_id, c.id == identity_id)
+    return connection.scalars(
+        query.where(c.participant_id.is_(None)).returning(c.card_code)
+    ).first()
+
+
+def find(connection: Connection, study_id: int, source: str, lookup: str) -> Record | None:
+    query = select(identities).where(c.study_id == study_id, c.source == source, c.lookup == lookup)
+    return connection.execute(query).first()
+
+
+def of_participant(connection: Connection, participant_id: int) -> Record | None:
+    return connection.execute(select(identities).where(c.participant_id == participant_id)).first()
+
+
+def with_card(connection: Connection, code: str) -> Record | None:
+    query = select(identities, studies.c.name.label("study")).join_from(identities, studies)
+    return connection.execute(query.where(c.card_code == code)).first()
+
+
+def took_part(connection: Connection, names: Collection[str], source: str, lookup: str) -> bool:
+    query = select(c.id).join_from(identities, studies)
+    query = query.where(studies.c.lookup_name.in_([name.lower() for name in names]))
+    query = query.where(c.source == source, c.lookup == lookup, c.participant_id.is_not(None))
+    return connection.execute(query).first() is not None
+
+
+def classes(connection: Connection, study_id: int) -> list[Record]:
+    p = participants.c
+    query = (
+        select(
+            c.class_number,
+            c.class_name,
+            func.count().label("children"),
+            func.count().filter(c.guardian_consent).label("consenting"),
+            func.count().filter(p.status == "playing").label("playing"),
+            func.count().filter(p.status == "stopping").label("stopping"),
+        )
+        .outerjoin_from(identities, participants, c.participant_id == p.id)
+        .where(c.study_id == study_id, c.source == "classroom")
+        .group_by(c.class_number, c.class_name)
+    )
+    return list(connection.execute(query.order_by(c.class_number)))
+
+
+def children(
+    connection: Connection, study_id: int, class_number: int | None = None
+) -> list[Record]:
+    """The roster, with the progress of those who have played."""
+    p = participants.c
+    query = (
+        select(identities, p.pseudonym, p.status, p.session, p.n_trials, p.last_seen_at)
+        .outerjoin_from(identities, participants, c.participant_id == p.id)
+        .where(c.study_id == study_id, c.source == "classroom")
+    )
+    if class_number is not None:
+        query = query.where(c.class_number == class_number)
+    return list(connection.execute(query.order_by(c.class_number, c.name, c.id)))

@@ -1,0 +1,115 @@
+"""What the dashboard reads. It comes from participants' totals, so no page grows with the moves."""
+
+from collections.abc import Mapping, Sequence
+from datetime import timedelta
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, func, or_, select
+
+from forethought.store.tables import Record, identities, now, participants, sessions, trials
+
+c = participants.c
+IDLE_AFTER = timedelta(minutes=3)
+STUCK_AFTER_FAILURES = 8
+FILTERS = ("condition", "source", "status", "class_number")
+SORTABLE = (
+    *FILTERS,
+    "pseudonym",
+    "session",
+    "phase",
+    "n_trials",
+    "n_optimal",
+    "points",
+    "last_seen_at",
+)
+
+
+def _flags() -> dict[str, ColumnElement[bool]]:
+    is_playing = c.status == "playing"
+    return {
+        "stuck": is_playing & (c.failures_in_a_row >= STUCK_AFTER_FAILURES),
+        "idle": is_playing & ~c.is_hidden & ~c.is_bot & (c.last_seen_at < now() - IDLE_AFTER),
+        "hidden": is_playing & c.is_hidden,
+        "hasty": (c.n_hasty_moves >= 10) & (c.n_hasty_moves * 4 > c.n_moves),
+        "excluded": c.excluded,
+    }
+
+
+def breakdown(connection: Connection, study_id: int, by: str, *, bots: bool) -> list[Record]:
+    query = select(
+        c[by].label("group"),
+        func.count().label("started"),
+        func.count().filter(c.status == "finished").label("finished"),
+        func.count().filter(c.excluded).label("excluded"),
+        func.sum(c.n_trials).label("trials"),
+        func.sum(c.n_moves).label("moves"),
+    ).where(c.study_id == study_id, c.is_bot == bots, c[by].is_not(None))
+    return list(connection.execute(query.group_by(c[by]).order_by(c[by])))
+
+
+def flag_counts(connection: Connection, study_id: int) -> dict[str, int]:
+    counts = (func.count().filter(flag).label(name) for name, flag in _flags().items())
+    return (
+        connection.execute(select(*counts).where(c.study_id == study_id, ~c.is_bot)).one()._asdict()
+    )
+
+
+def newest(
+    connection: Connection, study_id: int, by: str, group: object, limit: int, *, bots: bool
+) -> list[int]:
+    query = select(c.id).where(c.study_id == study_id, c[by] == group, c.is_bot == bots)
+    return list(connection.scalars(query.where(~c.excluded).order_by(c.id.desc()).limit(limit)))
+
+
+def learning_curve(connection: Connection, ids: Sequence[int], width: int) -> list[Record]:
+    """By bins of trials: the bin from 0, its trials, and the optimal ones among them."""
+    t = trials.c
+    # A trial against the clock that was interrupted says little about performance.
+    counts = (t.outcome != "unfinished") & ~(t.interrupted & t.deadline_ms.is_not(None))
+    binned = select(((t.trial - 1) // width).label("bin"), t.outcome)
+    rows = binned.where(t.participant_id.in_(ids), counts).subquery()
+    query = select(rows.c.bin, func.count(), func.count().filter(rows.c.outcome == "optimal"))
+    return list(connection.execute(query.group_by(rows.c.bin).order_by(rows.c.bin)))
+
+
+def listing(
+    connection: Connection,
+    study_id: int,
+    wanted: Mapping[str, Any],
+    *,
+    with_names: bool,
+    order: tuple[str, bool],
+    offset: int,
+    limit: int,
+) -> tuple[int, list[Record]]:
+    """How many participants match, and a page of them. `order` is (column, descending)."""
+    flags, i = _flags(), identities.c
+    rules = [c.study_id == study_id, c.is_bot == bool(wanted.get("bots"))]
+    rules += [c[name] == wanted[name] for name in FILTERS if wanted.get(name)]
+    if wanted.get("flag") in flags:
+        rules.append(flags[wanted["flag"]])
+    who = func.coalesce(i.name, i.recruitment_id)
+    if text := wanted.get("search"):
+        named = select(i.participant_id).where(
+            i.study_id == study_id, who.icontains(text, autoescape=True)
+        )
+        in_pseudonym = c.pseudonym.icontains(text, autoescape=True)
+        rules.append(or_(in_pseudonym, c.id.in_(named)) if with_names else in_pseudonym)
+    column = c[order[0]]
+    ordering = (column.desc() if order[1] else column.asc()).nulls_last(), c.id.desc()
+    total = connection.scalar(select(func.count()).select_from(participants).where(*rules)) or 0
+    ids = select(c.id).where(*rules).order_by(*ordering).offset(offset).limit(limit)
+    query = select(
+        participants, who.label("who"), *(flag.label(f"flag_{n}") for n, flag in flags.items())
+    ).outerjoin_from(participants, identities, i.participant_id == c.id)
+    return total, list(connection.execute(query.where(c.id.in_(ids)).order_by(*ordering)))
+
+
+def sessions_of(connection: Connection, participant_id: int) -> list[Record]:
+    query = select(sessions).where(sessions.c.participant_id == participant_id)
+    return list(connection.execute(query.order_by(sessions.c.session)))
+
+
+def trials_of(connection: Connection, participant_id: int, offset: int, limit: int) -> list[Record]:
+    query = select(trials).where(trials.c.participant_id == participant_id)
+    return list(connection.execute(query.order_by(trials.c.trial).offset(offset).limit(limit)))

@@ -1,0 +1,33 @@
+"""Changing a study that exists."""
+
+from forethought.models.errors import InputError
+from forethought.store import erasure, participants, studies
+from forethought.store.database import Connection
+from forethought.studies import catalogue
+from forethought.studies.catalogue import Study
+from forethought.studies.design import Design
+
+
+def is_frozen(connection: Connection, study: Study) -> bool:
+    return bool(participants.totals(connection, study.id).people)
+
+
+def revise(connection: Connection, study: Study, design: Design) -> list[str]:
+    """Store a new design for a study that is locked, and name the settings that changed."""
+    if design.shaping_play != study.shaping_play and is_frozen(connection, study):
+        raise InputError(
+            "Someone has started, so the game, its instructions and its questions can no longer "
+            "change. Make a copy of the study, and change that."
+        )
+    catalogue.check_earlier_studies(connection, design)
+    if design.play != study.play:  # their moves were made under other rules
+        erasure.delete_participants(connection, participants.ids(connection, study.id))
+    studies.change(connection, study.id, **catalogue.columns(design))
+    changed = []
+    for part, new in design.values().items():
+        old = study.values()[part]
+        if isinstance(new, dict):
+            changed += [name for name in new if new[name] != old[name]]
+        elif new != old:
+            changed.append(part)
+    return changed

@@ -1,0 +1,115 @@
+// All that can stop a session from outside it.
+
+import { today } from "./clock.js";
+import { find } from "./dom.js";
+import { pause } from "./network.js";
+
+/** @import { Session } from "./session.js" */
+
+const BELL_CHECK_MS = 4000;
+const NEXT_PLAYER_WAIT_MS = 3000;
+
+/**
+ * Stops, hands over every event, and takes up the server's state.
+ * @param {Session} session
+ */
+export async function startOver(session) {
+  const { stream, screens } = session;
+  session.halt();
+  screens.end(stream.standing === "superseded" ? "superseded" : "saving");
+  await stream.flush();
+  if (stream.standing !== "superseded") location.reload();
+}
+
+/**
+ * A page that was left open, or a tablet that slept, begins the next day with a new session.
+ * @param {Session} session
+ * @param {string} day
+ */
+export function watchDate(session, day) {
+  const check = () => {
+    if (document.hidden || today() === day || session.clock.holds.has("halted")) return;
+    startOver(session);
+  };
+  setInterval(check, 2000);
+  document.addEventListener("visibilitychange", check);
+}
+
+/** @param {Session} session */
+export function watchVisibility(session) {
+  const { clock, stream } = session;
+  /** @param {boolean} isHidden */
+  const update = (isHidden) => {
+    if (isHidden !== clock.holds.has("hidden")) {
+      if (isHidden) clock.hold("hidden");
+      else clock.release("hidden");
+      if (!session.hasEnded && !clock.holds.has("closed"))
+        session.note(isHidden ? "hidden" : "visible");
+    }
+    if (isHidden) stream.sendLastWord();
+  };
+  document.addEventListener("visibilitychange", () => update(document.hidden));
+  addEventListener("pagehide", () => {
+    close(session);
+    stream.sendLastWord();
+  });
+  update(document.hidden);
+}
+
+/**
+ * Tells the server that this page will make no more moves.
+ * @param {Session} session
+ */
+function close(session) {
+  if (!session.hasEnded && !session.clock.holds.has("closed")) session.note("closed");
+  session.clock.hold("closed");
+  session.halt();
+}
+
+/** @param {Session} session */
+export function offerWithdrawal(session) {
+  const button = find(document, "#withdraw");
+  button.hidden = false;
+  button.addEventListener("click", () => {
+    // The dialog stops frames as a hidden tab does, and so must stop the clock.
+    session.clock.hold("dialog");
+    session.note("hidden");
+    if (confirm(button.dataset.confirm)) {
+      session.act({ type: "withdrawal", at: session.timeOf() });
+      startOver(session);
+    } else {
+      session.clock.release("dialog");
+      session.note("visible");
+      button.blur();
+    }
+  });
+}
+
+/**
+ * On a classroom's shared tablet: the child's name, the way to the next child, and the bell.
+ * @param {Session} session
+ * @param {string} name
+ */
+export function joinClass(session, name) {
+  const { stream } = session;
+  const corner = find(document, "#child");
+  const link = /** @type {HTMLAnchorElement} */ (find(corner, "a"));
+  find(corner, "b").textContent = name;
+  corner.hidden = false;
+  link.addEventListener("click", async (event) => {
+    event.preventDefault();
+    close(session);
+    session.screens.end("saving");
+    // Offline, the outbox stays on the tablet, and the next child's page delivers it.
+    await Promise.race([stream.flush(), pause(NEXT_PLAYER_WAIT_MS)]);
+    location.replace(link.href);
+  });
+  stream.onBell = () => {
+    if (session.hasEnded || session.clock.holds.has("closed")) return;
+    session.end("bell");
+    startOver(session);
+  };
+  setInterval(() => {
+    if (session.view.due === "play" && !session.hasEnded) stream.ask();
+  }, BELL_CHECK_MS);
+}

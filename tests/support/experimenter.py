@@ -1,0 +1,125 @@
+"""An experimenter at the dashboard: one with a test client, and one in a real browser."""
+
+import html
+import io
+import re
+from html.parser import HTMLParser
+
+from werkzeug.datastructures import MultiDict
+
+from forethought.admin.accounts import first_invitation
+
+PASSWORD = "correct horse"
+
+
+class _Form(HTMLParser):
+    """What a browser would send of a page's forms."""
+
+    def __init__(self, page):
+        super().__init__()
+        self.fields, self.open = MultiDict(), None
+        self.feed(page)
+
+    def handle_starttag(self, tag, attributes):
+        given = dict(attributes)
+        is_sent = "name" in given and "disabled" not in given
+        if tag == "input" and is_sent and (given.get("type") != "checkbox" or "checked" in given):
+            self.fields.add(given["name"], given.get("value") or "")
+        elif tag in ("textarea", "select"):
+            self.open = given["name"] if is_sent else None
+        elif tag == "option" and "selected" not in given and self.open in self.fields:
+            self.skip = True
+            return
+        self.skip = False
+
+    def handle_data(self, data):
+        if self.open and data.strip() and not self.skip:
+            self.fields[self.open] = data
+
+    def handle_endtag(self, tag):
+        if tag in ("textarea", "select"):
+            self.open = None
+
+
+class Desk:
+    def __init__(self, app, link, name):
+        self.app, self.client = app, app.test_client()
+        self.token = _Form(self.client.get(link).text).fields["csrf_token"]
+        assert self.post(link, name=name, password=PASSWORD).status_code == 303
+
+    @classmethod
+    def first(cls, lab, client):
+        return cls(client.application, f"/admin/welcome/{first_invitation(lab.database)}", "ada")
+
+    def _url(self, path):
+        return path if path.startswith(("/admin", "http")) else f"/admin/studies/study{path}"
+
+    def get(self, path=""):
+        return self.client.get(self._url(path))
+
+    def text(self, path=""):
+        reply = self.get(path)
+        assert reply.status_code == 200
+        return " ".join(html.unescape(re.sub("<[^>]+>", " ", reply.text)).split())
+
+    def post(self, path, **fields):
+        return self.client.post(self._url(path), data={"csrf_token": self.token, **fields})
+
+    def save_design(self, changes):
+        fields = _Form(self.get("/design").text).fields
+        for name, value in changes.items():
+            fields.setlist(name, value if isinstance(value, list) else [value])
+        return self.client.post(self._url("/design"), data=fields)
+
+    def invite(self, role, name):
+        link = re.search(r"/admin/welcome/[\w-]+", self.post("/team", role=role).text)[0]
+        return Desk(self.app, link, name), link
+
+    def preview_roster(self, content, **fields):
+        file = io.BytesIO(content.encode() if isinstance(content, str) else content), "roster.csv"
+        return self.post("/classes/preview", file=file, **fields)
+
+    def add_roster(self, content):
+        children = _Form(self.preview_roster(content).text).fields["children"]
+        assert self.post("/classes", children=children, vouched="on").status_code == 303
+
+    def codes(self, class_number=1):
+        cards = self.text(f"/classes/{class_number}/cards")
+        return re.findall(r"\b\w{3}-\w{3}-\w{3}\b", cards)
+
+
+def sign_up(page, url, lab):
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.goto(f"{url}/admin/welcome/{first_invitation(lab.database)}")
+    page.get_by_label("Name").fill("ada")
+    page.get_by_label("Password").fill(PASSWORD)
+    page.get_by_role("button", name="Make the account").click()
+    return page
+
+
+def create_study(page, game):
+    page.get_by_label("Short name").fill("study")
+    page.get_by_label(game).check()
+    page.get_by_role("button", name="Create the study").click()
+
+
+def open_tab(page, name):
+    page.get_by_role("navigation", name="Study").get_by_role("link", name=name).click()
+
+
+def fill_design(page, fields):
+    for name, value in fields.items():
+        field = page.locator(f'[name="{name}"]')
+        if isinstance(value, list):
+            for box in field.all():
+                box.set_checked(box.get_attribute("value") in value)
+        elif name.endswith(("kind", "moment")):
+            field.select_option(value)
+        else:
+            field.fill(str(value))
+
+
+def save_design(page, fields):
+    fill_design(page, fields)
+    page.get_by_role("button", name="Save the design").click()
+    page.get_by_text("The design is saved.").wait_for()
