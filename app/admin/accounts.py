@@ -7,25 +7,29 @@ from werkzeug.security import check_password_hash, generate_password_hash
 
 from forethought.models.errors import InputError
 from forethought.store import accounts as store
+from forethought.store import audit
 from forethought.store.database import Connection, Database
 from forethought.store.tables import Record
 from forethought.tokens import digest, new_token
 
 MIN_PASSWORD_LENGTH = 10
+INVITATION_LIFETIME = timedelta(days=7)
 _NAME_PATTERN = r"\w[\w .@+-]{0,79}"
 _MAX_FAILURES = 10
 _FAILURE_WINDOW = timedelta(minutes=15)
 
 
-def create(connection: Connection, name: str, password: str) -> Record:
+def create(
+    connection: Connection, name: str, password: str, *, is_administrator: bool = True
+) -> Record:
     name = _normal(name)
     if not re.fullmatch(_NAME_PATTERN, name):
         raise InputError("A name is up to 80 letters, digits, spaces or any of . @ + - _")
     if store.find(connection, name):
         raise InputError(f"There is already an account called {name}.")
     # A link for the first account must not outlive the need for it.
-    store.drop_invitations(connection)
-    return store.add(connection, name, _hashed(password), is_administrator=True)
+    store.drop_invitations(connection, study_id=None)
+    return store.add(connection, name, _hashed(password), is_administrator=is_administrator)
 
 
 def set_password(connection: Connection, name: str, password: str) -> None:
@@ -63,8 +67,22 @@ def first_invitation(database: Database) -> str | None:
         return token
 
 
-def is_invited(connection: Connection, token: str) -> bool:
-    return store.find_invitation(connection, digest(token)) is not None
+def invite(connection: Connection, study_id: int, role: str) -> str:
+    token = new_token()
+    store.add_invitation(
+        connection, digest(token), INVITATION_LIFETIME, study_id=study_id, role=role
+    )
+    return token
+
+
+def accept(connection: Connection, invitation: Record, account: Record) -> None:
+    store.drop_invitation(connection, invitation.token_digest)
+    if (
+        invitation.study_id
+        and store.roles(connection, account.id).get(invitation.study_id) != "editor"
+    ):
+        store.set_role(connection, invitation.study_id, account.id, invitation.role)
+        audit.record(connection, invitation.study_id, account.name, f"joined as {invitation.role}")
 
 
 def _normal(name: str) -> str:

@@ -1,57 +1,67 @@
-"""Studies, their participants and their data."""
+"""The list of studies, and the ways to a new one."""
 
-import tempfile
-from math import ceil
-from pathlib import Path
-from zipfile import ZIP_DEFLATED, ZipFile
+from collections.abc import Callable
 
-from flask import Blueprint, redirect, render_template, request, send_file, url_for
+from flask import flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
+from flask_babel import gettext
 from flask_login import current_user
 
-from forethought.exports.dataset import export
+from forethought.admin.access import log, role_in, signed_in_blueprint, study_for
+from forethought.models.errors import InputError
 from forethought.models.registry import TASKS
-from forethought.store import participants
+from forethought.store import accounts, participants
 from forethought.studies import catalogue
-from forethought.web import config, database
+from forethought.studies.design import MAX_FILE_BYTES, Design, from_toml, from_values
+from forethought.web import database
 
-blueprint = Blueprint("dashboard", __name__)
-_PAGE_SIZE = 100
-
-
-@blueprint.before_request
-def _require_sign_in() -> ResponseReturnValue | None:
-    return None if current_user.is_authenticated else redirect(url_for("admin.signin.sign_in"))
+blueprint = signed_in_blueprint("dashboard", url_prefix="")
 
 
 @blueprint.get("", strict_slashes=False)
-def studies() -> str:
+def studies(problem: str | None = None) -> str:
     with database().read() as connection:
-        rows = [(s, participants.totals(connection, s.id)) for s in catalogue.every(connection)]
-    return render_template("admin/studies.html", rows=rows, tasks=TASKS)
-
-
-@blueprint.get("/studies/<name>")
-def study(name: str) -> str:
-    with database().read() as connection:
-        found = catalogue.get(connection, name)
-        totals = participants.totals(connection, found.id)
-        pages = max(1, ceil((totals.people + totals.bots) / _PAGE_SIZE))
-        page = min(pages, max(1, request.args.get("page", 1, type=int)))
-        rows = participants.page(connection, found.id, (page - 1) * _PAGE_SIZE, _PAGE_SIZE)
+        own = [study for study in catalogue.every(connection) if role_in(connection, study)]
+        shown = [s for s in own if (s.status == "archived") == ("archived" in request.args)]
+        rows = [(study, participants.totals(connection, study.id)) for study in shown]
+    others = len(own) - len(shown)
     return render_template(
-        "admin/study.html", study=found, totals=totals, rows=rows, page=page, pages=pages
+        "admin/studies.html", rows=rows, others=others, tasks=TASKS, problem=problem
     )
 
 
-@blueprint.get("/studies/<name>/export.zip")
-def download(name: str) -> ResponseReturnValue:
-    # The file has no name, so it is gone as soon as the response closes it.
-    archive = tempfile.TemporaryFile(dir=config().folder)  # noqa: SIM115
-    with tempfile.TemporaryDirectory(dir=config().folder) as scratch:
-        export(database(), name, Path(scratch), bots="bots" in request.args)
-        with ZipFile(archive, "w", ZIP_DEFLATED, compresslevel=1) as zipped:
-            for path in sorted(Path(scratch).rglob("*.*")):
-                zipped.write(path, path.relative_to(scratch))
-    archive.seek(0)
-    return send_file(archive, as_attachment=True, download_name=f"{name}.zip")
+@blueprint.post("/new")
+def create() -> ResponseReturnValue:
+    values = {"name": request.form["name"], "task": request.form["task"]}
+    return _add(lambda: from_values(values), "created the study")
+
+
+@blueprint.post("/upload")
+def upload() -> ResponseReturnValue:
+    content, name = request.files["file"].read(MAX_FILE_BYTES + 1), request.form["name"].strip()
+
+    def design() -> Design:
+        uploaded = from_toml(content)
+        return from_values(uploaded.values() | {"name": name or uploaded.name})
+
+    return _add(design, "uploaded the study")
+
+
+@blueprint.post("/studies/<name>/copy")
+def copy(name: str) -> ResponseReturnValue:
+    with database().read() as connection:
+        original = study_for(connection, name, "editor")
+    values = original.values() | {"name": request.form["name"]}
+    return _add(lambda: from_values(values), f"copied the study from {original.name}")
+
+
+def _add(design: Callable[[], Design], what: str) -> ResponseReturnValue:
+    try:
+        with database().write() as connection:
+            study = catalogue.create(connection, design())
+            accounts.set_role(connection, study.id, current_user.account.id, "editor")
+            log(connection, study, what)
+    except InputError as error:
+        return studies(str(error)), 400
+    flash(gettext("The study is open. You can change its design until someone starts."))
+    return redirect(url_for("admin.overview.page", name=study.name), 303)

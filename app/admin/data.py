@@ -61,7 +61,7 @@ def fetch(name: str, download_id: str) -> ResponseReturnValue:
         if found is None or not (path := file_of(config(), found)).exists():
             abort(404, "This file is no longer here. Prepare a new one on the study's Data page.")
         what = summary(found.file_format, bots=found.bots, identified=found.identified)
-        log(connection, study, f"Downloaded {what}.")
+        log(connection, study, f"downloaded {what}")
     marks = [mark for mark in ("bots", "identified") if getattr(found, mark)]
     stem = "-".join([study.name, f"{found.touched_at:%Y-%m-%d}", found.file_format, *marks])
     return send_file(path, as_attachment=True, download_name=stem + path.suffix)

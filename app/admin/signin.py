@@ -2,7 +2,7 @@
 
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from flask_login import LoginManager, UserMixin, login_user, logout_user
+from flask_login import LoginManager, UserMixin, current_user, login_user, logout_user
 
 from forethought.admin import accounts
 from forethought.models.errors import InputError
@@ -55,11 +55,18 @@ def welcome(token: str) -> ResponseReturnValue:
     account = problem = None
     try:
         with database().write() as connection:
-            if not accounts.is_invited(connection, token):
+            invitation = store.find_invitation(connection, digest(token))
+            if invitation is None:
                 abort(410, "This link has been used, or it has expired.")
             if request.method == "POST":
-                form = request.form
-                account = accounts.create(connection, form["name"], form["password"])
+                account = current_user.account if current_user.is_authenticated else None
+                account = account or accounts.create(
+                    connection,
+                    request.form["name"],
+                    request.form["password"],
+                    is_administrator=invitation.study_id is None,
+                )
+                accounts.accept(connection, invitation, account)
     except InputError as error:
         problem = str(error)
     if account:

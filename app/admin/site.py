@@ -1,15 +1,26 @@
 """Everything under /admin. It alone has a session cookie, and so it alone needs CSRF tokens."""
 
-from flask import Blueprint, Flask
+from urllib.parse import urlencode
+
+from flask import Blueprint, Flask, request
 from flask_login import current_user
 from flask_wtf.csrf import CSRFProtect
 
-from forethought.admin import dashboard, data, signin
+from forethought.admin import (
+    bonuses,
+    classes,
+    dashboard,
+    data,
+    design,
+    overview,
+    people,
+    signin,
+    team,
+)
 
 blueprint = Blueprint("admin", __name__, url_prefix="/admin")
-blueprint.register_blueprint(signin.blueprint)
-blueprint.register_blueprint(dashboard.blueprint)
-blueprint.register_blueprint(data.blueprint)
+for part in (signin, dashboard, overview, design, people, classes, bonuses, data, team):
+    blueprint.register_blueprint(part.blueprint)
 _csrf = CSRFProtect()
 blueprint.before_request(_csrf.protect)
 
@@ -28,3 +39,9 @@ def install(app: Flask) -> None:
 @blueprint.context_processor
 def _user() -> dict[str, object]:
     return {"current_user": current_user}
+
+
+@blueprint.app_template_global()
+def here_with(**changes: object) -> str:
+    """This page's address, with some of its query changed."""
+    return f"?{urlencode({**request.args, **changes})}"

@@ -13,7 +13,7 @@ def user() -> None:
 @user.command()
 @click.argument("name")
 def add(name: str) -> None:
-    """Add an account. Asks for its password."""
+    """Add an administrator, who is an editor of every study. Asks for its password."""
     from forethought.admin import accounts
 
     password = _ask_password()

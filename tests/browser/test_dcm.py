@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from support.lab import pick
-from support.players import MOVE, QUICK, Child
+from support.players import MOVE, QUICK, TOMORROW, Child
 
 WON, LOST = ("face-happy", ""), ("face-sad", "")
 
@@ -126,12 +126,8 @@ def test_sessions_end_between_trials_and_go_on_another_day(lab, url, new_page, l
         child.page.reload()
         expect(child.card("rest")).to_be_visible()
 
-    tomorrow = (
-        "window.Date = class extends Date {"
-        " constructor(time = Date.now() + 2 * 86400000) { super(time); } }; 0"
-    )
-    child.page.add_init_script(tomorrow)
-    child.page.evaluate(tomorrow)
+    child.page.add_init_script(TOMORROW)
+    child.page.evaluate(TOMORROW)
     child.read_instructions()
     child.next_trial()
     assert child.lit("stars") == (1 if leaves_early else 2)

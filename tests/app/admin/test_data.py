@@ -78,7 +78,7 @@ def test_the_page_waits_for_the_worker_and_then_offers_what_the_command_writes(
     archive = ZipFile(io.BytesIO(editor.get(link).data))
     with lab.database.read() as connection:
         log = [(row.who, row.what) for row in audit.latest(connection, study.id, 0, 9)]
-    assert log == [("editor", f"{verb} the data as CSV.") for verb in ("Downloaded", "Exported")]
+    assert log == [("editor", f"{verb} the data as CSV") for verb in ("downloaded", "exported")]
     lab.run("export", "study", "--out", out := tmp_path / "out")
     written = {path.relative_to(out).as_posix(): path.read_bytes() for path in out.rglob("*.*")}
     assert {name: archive.read(name) for name in archive.namelist()} == written

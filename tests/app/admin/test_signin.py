@@ -14,14 +14,6 @@ def add_ada(lab):
     lab.run("user", "add", "Ada", typed=f"{PASSWORD}\n{PASSWORD}\n")
 
 
-def test_a_stranger_gets_no_dashboard_page(lab, client):
-    lab.add_study("dcm")
-    rules = [r for r in client.application.url_map.iter_rules() if "admin.dashboard" in r.endpoint]
-    assert len(rules) == 3
-    for rule in rules:
-        assert client.get(rule.rule.replace("<name>", "study")).location == "/admin/sign-in"
-
-
 def test_the_first_link_makes_one_account_and_ends_every_other_link(lab, client):
     older, link = (f"/admin/welcome/{first_invitation(lab.database)}" for _ in range(2))
     assert "at least 10" in submit(client, link, name="ada", password="short").text

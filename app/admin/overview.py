@@ -1,0 +1,58 @@
+"""A study at a glance: its links, its counts and its learning curve."""
+
+from typing import Any
+
+from flask import abort, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from forethought.admin.access import log, signed_in_blueprint, study_for
+from forethought.admin.curve import learning_curves
+from forethought.play import enrolment, services
+from forethought.store import identities, participants, progress, studies
+from forethought.studies.catalogue import STATUSES, Study
+from forethought.web import database
+
+blueprint = signed_in_blueprint("overview")
+
+
+@blueprint.get("")
+def page(name: str) -> str:
+    with database().read() as connection:
+        study = study_for(connection, name, "viewer")
+        totals = participants.totals(connection, study.id)
+        bots = not totals.people and bool(totals.bots)
+        groups = {
+            by: progress.breakdown(connection, study.id, by, bots=bots)
+            for by in ("condition", "class_number", "source")
+        }
+        by = "class_number" if request.args.get("curve") == "class" else "condition"
+        context: dict[str, Any] = {
+            "curve": learning_curves(connection, study.id, by, groups[by], bots=bots),
+            "flags": progress.flag_counts(connection, study.id),
+            "places": enrolment.places_held(connection, study).total(),
+            "classes": {
+                c.class_number: c.class_name for c in identities.classes(connection, study.id)
+            },
+        }
+    context |= {"totals": totals, "groups": groups, "bots": bots, "by": by, "links": _links(study)}
+    return render_template("admin/overview.html", **context)
+
+
+@blueprint.post("/status")
+def set_status(name: str) -> ResponseReturnValue:
+    if (status := request.form["status"]) not in STATUSES:
+        abort(400)
+    with database().write() as connection:
+        study = study_for(connection, name, "editor", lock=True)
+        studies.change(connection, study.id, status=status)
+        log(connection, study, f"set the status to {status}")
+    return redirect(url_for(".page", name=name), 303)
+
+
+def _links(study: Study) -> dict[str, str]:
+    base = url_for("play.welcome", name=study.name, _external=True)
+    fixed = {"link": base, "classroom": url_for("cards.ask_code", _external=True)}
+    return {
+        source: fixed.get(source) or services.study_link(source, base, study.recruitment)
+        for source in study.recruitment.sources
+    }

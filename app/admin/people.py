@@ -1,0 +1,103 @@
+"""The table of participants, and the page of each."""
+
+from flask import abort, flash, g, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from flask_babel import gettext
+from flask_login import current_user
+
+from forethought.admin.access import log, signed_in_blueprint, study_for
+from forethought.admin.paging import Page
+from forethought.jobs import erasure
+from forethought.store import answers, identities, participants, progress
+from forethought.store.database import Connection
+from forethought.store.tables import Record
+from forethought.studies.catalogue import Study
+from forethought.web import config, database
+
+blueprint = signed_in_blueprint("people", "/studies/<name>/participants")
+_LONGEST_NOTE = 5000
+
+
+@blueprint.get("")
+def table(name: str) -> str:
+    wanted: dict[str, object] = {k: v.replace("\x00", "").strip() for k, v in request.args.items()}
+    wanted["class_number"] = min(request.args.get("class_number", 0, type=int), 10**6)
+    sort = request.args.get("sort", "-last_seen_at")
+    if (column := sort.removeprefix("-")) not in progress.SORTABLE:
+        abort(400)
+    page = Page.requested()
+    with database().read() as connection:
+        study = study_for(connection, name, "viewer")
+        total, rows = progress.listing(
+            connection,
+            study.id,
+            wanted,
+            with_names=g.is_editor,
+            order=(column, sort != column),
+            offset=page.offset,
+            limit=page.size,
+        )
+        classes = {c.class_number: c.class_name for c in identities.classes(connection, study.id)}
+    context = {"rows": rows, "total": total, "page": page, "sort": sort, "classes": classes}
+    return render_template("admin/participants.html", **context)
+
+
+@blueprint.get("/<int(max=2147483647):number>")
+def person(name: str, number: int) -> str:
+    page = Page.requested()
+    with database().read() as connection:
+        found = _person(connection, study_for(connection, name, "viewer"), number)
+        context = {
+            "identity": identities.of_participant(connection, found.id) if g.is_editor else None,
+            "answers": [
+                a for a in answers.of(connection, found.id) if g.is_editor or a.kind != "text"
+            ],
+            "sessions": progress.sessions_of(connection, found.id),
+            "trials": progress.trials_of(connection, found.id, page.offset, page.size),
+        }
+    held_until = erasure.held_until(database(), config())
+    return render_template(
+        "admin/participant.html", person=found, page=page, held_until=held_until, **context
+    )
+
+
+@blueprint.post("/<int(max=2147483647):number>")
+def annotate(name: str, number: int) -> ResponseReturnValue:
+    note, reason = (
+        request.form.get(field, "").replace("\x00", "").strip() for field in ("note", "reason")
+    )
+    if max(len(note), len(reason)) > _LONGEST_NOTE:
+        abort(400, f"A note or a reason can have at most {_LONGEST_NOTE:,} characters.")
+    with database().write() as connection:
+        study = study_for(connection, name, "editor")
+        found = _person(connection, study, number)
+        if "note" in request.form:
+            participants.change(connection, found.id, note=note or None)
+            log(connection, study, f"changed the note on {found.pseudonym}")
+        elif "include" in request.form and found.status != "withdrawn":
+            participants.change(connection, found.id, excluded=False, exclusion_reason=None)
+            log(connection, study, f"included {found.pseudonym} again")
+        elif reason:
+            participants.change(connection, found.id, excluded=True, exclusion_reason=reason)
+            log(connection, study, f"excluded {found.pseudonym}")
+        else:
+            abort(400, "An exclusion needs a reason, and a withdrawal cannot be undone.")
+    flash(gettext("Saved."))
+    return redirect(url_for(".person", name=name, number=number), 303)
+
+
+@blueprint.post("/<int(max=2147483647):number>/erase")
+def erase(name: str, number: int) -> ResponseReturnValue:
+    with database().read() as connection:
+        study = study_for(connection, name, "editor")
+        found = _person(connection, study, number)
+    erasure.erase(database(), config(), study, found.id, current_user.name)
+    flash(gettext("%(who)s has been erased.", who=found.pseudonym))
+    return redirect(url_for(".table", name=name), 303)
+
+
+def _person(connection: Connection, study: Study, number: int) -> Record:
+    found = participants.get(connection, number)
+    if found is None or found.study_id != study.id:
+        abort(404)
+    return found
