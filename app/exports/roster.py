@@ -62,7 +62,7 @@ def read_roster(path: Path, class_name: str) -> tuple[list[Child], list[str]]:
             school_id=row.get("id", "")[:100],
             consent=said in _YES if "consent" in row else None,
         )
-        if not child.name:
+        if not any(map(str.isalpha, child.name)) or re.match(r"total\b", _plain(child.name)):
             skipped.append(f"Row {number} has no name.")
         elif said not in _YES | _NO:
             skipped.append(f"Row {number}, {child.name}: write yes or no, not {row['consent']!r}.")

@@ -29,9 +29,9 @@ def test_a_messy_roster_reads_as_a_clean_one(tmp_path, content):
 
 
 def test_doubtful_rows_are_named_and_never_count_as_consent(tmp_path):
-    children, skipped = read(tmp_path, "Name,Consent\nAna,yes\nana,no\nBen,maybe\n,yes")
+    children, skipped = read(tmp_path, "Name,Consent\nAna,yes\nana,no\nBen,maybe\n,yes\nTotal: 3")
     assert children == [("ana", "1A", False)]
-    assert [line[:5] for line in skipped] == ["Row 3", "Row 4", "Row 5"]
+    assert [line[:5] for line in skipped] == ["Row 3", "Row 4", "Row 5", "Row 6"]
     with pytest.raises(InputError, match="no column called name"):
         read(tmp_path, "Ana\nBen\n")
 
