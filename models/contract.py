@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validat
 from pydantic_core import PydanticKnownError
 
 if TYPE_CHECKING:
+    from forethought.models.analysis import Reporting
     from forethought.models.model import Family
     from forethought.models.moves import MoveFormat
 
@@ -166,4 +167,5 @@ class Task:
     # These are functions, so that serving a task does not load the science stack.
     family: Callable[[], Family]
     move_format: Callable[[], MoveFormat]
+    reporting: Callable[[], Reporting]
     needs_keyboard: bool = False

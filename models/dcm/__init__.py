@@ -9,6 +9,7 @@ from forethought.models.dcm.settings import DcmSettings
 from forethought.models.model import Family
 
 if TYPE_CHECKING:
+    from forethought.models.analysis import Reporting
     from forethought.models.moves import MoveFormat
 
 
@@ -24,4 +25,10 @@ def _move_format() -> "MoveFormat":
     return DcmFormat()
 
 
-TASK = Task("dcm", 1, text.title, DcmSettings, DcmGame, _family, _move_format)
+def _reporting() -> "Reporting":
+    from forethought.models.dcm.analyses import REPORTING
+
+    return REPORTING
+
+
+TASK = Task("dcm", 1, text.title, DcmSettings, DcmGame, _family, _move_format, _reporting)

@@ -9,6 +9,7 @@ from forethought.models.knight.settings import KnightSettings
 from forethought.models.model import Family
 
 if TYPE_CHECKING:
+    from forethought.models.analysis import Reporting
     from forethought.models.moves import MoveFormat
 
 
@@ -24,6 +25,20 @@ def _move_format() -> "MoveFormat":
     return KnightFormat()
 
 
+def _reporting() -> "Reporting":
+    from forethought.models.knight.analyses import REPORTING
+
+    return REPORTING
+
+
 TASK = Task(
-    "knight", 1, text.title, KnightSettings, KnightGame, _family, _move_format, needs_keyboard=True
+    "knight",
+    1,
+    text.title,
+    KnightSettings,
+    KnightGame,
+    _family,
+    _move_format,
+    _reporting,
+    needs_keyboard=True,
 )
