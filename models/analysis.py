@@ -23,7 +23,7 @@ class Evidence:
 
 
 class Published(NamedTuple):
-    """A value of ours beside the paper's. The report shows it if the study has the paper's design."""
+    """A value of ours beside the paper's, shown if the study has the paper's design."""
 
     what: str
     ours: str

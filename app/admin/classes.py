@@ -38,7 +38,7 @@ def preview(name: str) -> ResponseReturnValue:
 
     with database().read() as connection:
         study = study_for(connection, name, "editor")
-        known = {child.lookup for child in identities.children(connection, study.id)}
+        known = identities.children(connection, study.id)
     with tempfile.TemporaryDirectory(dir=config().folder) as scratch:
         request.files["file"].save(path := Path(scratch, "roster"))
         try:
@@ -94,7 +94,7 @@ def ring(name: str, number: int) -> ResponseReturnValue:
         study = study_for(connection, name, "editor")
         rung = bell.ring(connection, study.id, number)
         log(connection, study, f"rang the bell for class {number}")
-    flash(gettext("The bell has rung. Sessions that it ends: %(count)s.", count=rung))
+    flash(gettext("The bell has rung. Children it stops: %(count)s.", count=rung))
     return redirect(url_for(".one", name=name, number=number), 303)
 
 

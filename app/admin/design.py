@@ -13,7 +13,7 @@ from forethought.admin.access import log, signed_in_blueprint, study_for
 from forethought.models.draws import SEED_LIMIT
 from forethought.models.errors import InputError
 from forethought.play import pages, view
-from forethought.store import participants
+from forethought.store import identities, participants
 from forethought.studies import editing
 from forethought.studies.around_play import MAX_QUESTIONS, Question, Recruitment, Texts
 from forethought.studies.catalogue import Study
@@ -41,6 +41,9 @@ def save(name: str) -> ResponseReturnValue:
             elif (removed := request.form.get("remove_question", type=int)) is not None:
                 del values["questions"][removed : removed + 1]
             else:
+                sources = values["recruitment"]["sources"]
+                if "classroom" not in sources and identities.classes(connection, study.id):
+                    sources.append("classroom")  # the form may be older than the roster
                 if changed := editing.revise(connection, study, from_values(values)):
                     log(connection, study, f"changed {', '.join(changed)}")
                 flash(gettext("The design is saved."))

@@ -39,10 +39,11 @@ def open_stream(name: str) -> dict[str, Any]:
         )
         if person is None:
             raise streams.UnknownTokenError(opening.key)
-        is_done = person.status in ("finished", "withdrawn")
-        if study.status in ("paused", "archived") and not person.is_bot and not is_done:
-            return {"due": "paused"}
         papers = paperwork.status(connection, study, person)
+        is_done = person.status in ("finished", "withdrawn")
+        is_paused = study.status in ("paused", "archived") and not person.is_bot and not is_done
+        if is_paused or not papers["has_consent"]:
+            return {"due": "paused", "paperwork": papers}
     token, participant, replay = streams.open_stream(database(), study.name, opening)
     view = opening_view(replay, opening.today, gettext)
     return {"stream": token, "participant": participant, "paperwork": papers, **view}

@@ -6,11 +6,11 @@ from forethought.store.database import Connection
 
 
 def ring(connection: Connection, study_id: int, class_number: int) -> int:
-    """Returns how many children were in a session."""
+    """Returns how many children were playing, or about to."""
     rung = 0
-    for child in participants.lock_playing(connection, study_id, class_number):
+    for child in participants.lock_class(connection, study_id, class_number):
         position = Position.from_json(child.position)
-        if position.in_session:
+        if position.in_session or position.may_move:
             position.bell_rung = True
             participants.change(connection, child.id, **position.columns())
             rung += 1

@@ -69,15 +69,14 @@ def start(name: str) -> ResponseReturnValue:
         # The Back button can bring up a used form, and the next player must not get its game.
         return _to_welcome(study)
     response = to_game(study, person)
-    response.set_cookie(
-        _LAST_PLAYER,
-        key,
-        max_age=timedelta(days=180),
-        path=url_for(".welcome", name=study.name),
-        secure=request.is_secure,
-        httponly=True,
-        samesite="Lax",
-    )
+    cookies = {_LAST_PLAYER: timedelta(days=180)}
+    if arrival.source == "sona":  # for a day only, or a lab's machine would fill up with them
+        cookies[_own_cookie(arrival)] = timedelta(days=1)
+    path, secure = url_for(".welcome", name=study.name), request.is_secure
+    for cookie, age in cookies.items():
+        response.set_cookie(
+            cookie, key, age, path=path, secure=secure, httponly=True, samesite="Lax"
+        )
     return response
 
 
@@ -114,9 +113,14 @@ def to_game(study: Study, person: Record) -> Response:
 
 def _resume(study: Study, arrival: Arrival, person: Record) -> ResponseReturnValue:
     # SONA's codes are short enough to guess, so one reopens a game only in its own browser.
-    if arrival.source == "sona" and request.cookies.get(_LAST_PLAYER) != person.key:
+    keys = map(request.cookies.get, (_LAST_PLAYER, _own_cookie(arrival)))
+    if arrival.source == "sona" and person.key not in keys:
         return turn_away(study, "taken")
     return to_game(study, person)
+
+
+def _own_cookie(arrival: Arrival) -> str:
+    return f"forethought_{digest(arrival.lookup)[:10]}"
 
 
 def _to_welcome(study: Study) -> Response:

@@ -31,7 +31,7 @@ class Position:
     withdrawn: bool = False
     bell_rung: bool = False  # the experimenter has asked for this session to end
     is_hidden: bool = False
-    is_closed: bool = False  # the page has said its last word, so none of its moves is outstanding
+    may_move: bool = False  # a page is open, so there may be moves that have not arrived
     failures_in_a_row: int = 0
     n_hasty_moves: int = 0
 
@@ -44,7 +44,7 @@ class Position:
         if self.finished:
             return "withdrawn" if self.withdrawn else "finished"
         if self.bell_rung:
-            return "between_sessions" if self.is_closed else "stopping"
+            return "stopping" if self.may_move else "between_sessions"
         return "between_sessions" if self.session and not self.in_session else "playing"
 
     def columns(self) -> dict[str, Any]:

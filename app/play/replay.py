@@ -60,7 +60,10 @@ class Replay:
             return "bell"
         if p.in_session:
             return "left" if sessions.total > 1 and p.day != today else "play"
-        return "rest" if sessions.one_a_day and p.day == today else "play"
+        return "rest" if self._must_rest(today) else "play"
+
+    def _must_rest(self, today: date) -> bool:
+        return self.game.sessions.one_a_day and self.position.day == today
 
     def forget_rows(self) -> None:
         self.moves, self._trials, self.sessions = [], {}, {}
@@ -72,7 +75,10 @@ class Replay:
         p = self.position
         if isinstance(event, Note):
             if event.name in ("hidden", "closed", "visible"):
-                p.is_hidden, p.is_closed = event.name != "visible", event.name == "closed"
+                p.is_hidden, p.may_move = (
+                    event.name != "visible",
+                    p.may_move and event.name != "closed",
+                )
                 self.interrupt()
         else:
             _require(event.at >= p.acted_ms, "its time is before that of an earlier event")
@@ -97,13 +103,18 @@ class Replay:
     def _start_session(self, event: SessionStart) -> None:
         p = self.position
         _require(not p.in_session, "a session is already open")
-        _require(self.due(event.day) == "play", "no session is left for this day")
+        _require(
+            not p.finished and not self._must_rest(event.day), "no session is left for this day"
+        )
         p.session += 1
         p.in_session, p.session_onset_ms, p.day = True, event.at, event.day
         self._record_session(None, None)
 
     def _end_session(self, event: SessionEnd) -> None:
         p, sessions = self.position, self.game.sessions
+        if event.reason == "bell" and p.bell_rung and not p.in_session:
+            p.bell_rung = p.may_move = False  # the child was still at the instructions
+            return
         _require(p.in_session, "no session is open")
         match event.reason:
             case "completed":
@@ -121,7 +132,7 @@ class Replay:
         p = self.position
         if self.trial and p.state is not None:
             self._end_trial(self.trial, _UNFINISHED, at)
-        p.in_session = p.bell_rung = False
+        p.in_session = p.bell_rung = p.may_move = False
         p.finished = self.trial is None or p.session >= self.game.sessions.total
         self._record_session(reason, round(at - p.session_onset_ms, 3))
 

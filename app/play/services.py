@@ -28,6 +28,8 @@ def arrival_from(link: Mapping[str, str], recruitment: Recruitment) -> Arrival:
     ]
     source = [*in_link, *by_default, "link"][0]
     given = _id(link.get(named.get(source, ""), "")) if source in named else ""
+    # People also bring their Prolific e-mail address, or a link whose ids were added twice.
+    given = re.sub(r"(@email\.prolific\.\w+|[?&].*)$", "", given)
     others = (r.prolific_study_parameter, r.prolific_session_parameter)
     detail = {name: _id(link[name]) for name in others if source == "prolific" and name in link}
     return Arrival(source, given.lower(), given, detail)

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 from forethought.models.contract import Game
 from forethought.models.registry import find_task
 from forethought.play.position import Position
-from forethought.play.protocol import Batch, Event, MoveMade, Note, Opening
+from forethought.play.protocol import Batch, Event, MoveMade, Note, Opening, Withdrawal
 from forethought.play.replay import IllegalEventError, Replay, Row
 from forethought.store import play as store
 from forethought.store.database import Connection, Database
@@ -43,9 +43,10 @@ def open_stream(database: Database, study: str, opening: Opening) -> Opened:
             raise UnknownTokenError(opening.key)
         replay = _replay(player)
         replay.interrupt()
-        replay.position.is_hidden = replay.position.is_closed = False
+        due = replay.due(opening.today)
+        replay.position.is_hidden, replay.position.may_move = False, due in ("play", "left", "bell")
         stream_id = store.add_stream(connection, player.id, digest(token))
-        resumes = replay.position.in_session and replay.due(opening.today) == "play"
+        resumes = replay.position.in_session and due == "play"
         name = "reload" if resumes else "page_load"
         note = Note.model_construct(n=0, at=replay.position.clock_ms, name=name)
         _save(connection, player, stream_id, replay, [_event_row(note, replay)], stream_id)
@@ -65,6 +66,12 @@ def append(database: Database, batch: Batch) -> Receipt:
             if current == player.stream_id and event.n > replayed + 1:
                 # A page sends from its oldest unacknowledged event, so the missing ones are gone.
                 current = None
+            if isinstance(event, Withdrawal) and current != player.stream_id:
+                # It counts from any of the participant's pages, and all of them must then reload.
+                replay.apply(event.model_copy(update={"at": replay.position.clock_ms}))
+                rows.append(_event_row(event, replay))
+                current = None
+                continue
             if current != player.stream_id:
                 reason = "superseded" if current else "past a gap"
                 rows.append(_event_row(event, replay, reason))

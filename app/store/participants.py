@@ -32,9 +32,9 @@ def ids(connection: Connection, study_id: int) -> list[int]:
     return list(connection.scalars(select(c.id).where(c.study_id == study_id)))
 
 
-def lock_playing(connection: Connection, study_id: int, class_number: int) -> list[Record]:
+def lock_class(connection: Connection, study_id: int, class_number: int) -> list[Record]:
     query = select(c.id, c.position).where(c.study_id == study_id, c.class_number == class_number)
-    query = query.where(c.status == "playing").order_by(c.id).with_for_update(key_share=True)
+    query = query.order_by(c.id).with_for_update(key_share=True)
     return list(connection.execute(query))
 
 

@@ -95,7 +95,6 @@ export function joinClass(session, name) {
   const corner = find(document, "#child");
   const link = /** @type {HTMLAnchorElement} */ (find(corner, "a"));
   find(corner, "b").textContent = name;
-  corner.hidden = false;
   link.addEventListener("click", async (event) => {
     event.preventDefault();
     close(session);

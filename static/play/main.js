@@ -43,6 +43,7 @@ async function main() {
   /** @type {View} */
   const view = opened.body;
   const { due, paperwork } = view;
+  find(root, "#child").hidden = !paperwork.child;
   if (due === "paused") return screens.end(due);
 
   const schedule = new Schedule(view.ahead);

@@ -18,7 +18,7 @@ def read(tmp_path, content):
 @pytest.mark.parametrize(
     "content",
     [
-        "Year 1 list\n\nSurname;First name;Parental consent\nRuiz;José;Y\n;;;\nOz;Ben;",
+        "Year 1 list\n\nSurname;First name;Parental consent\nRuiz;José;Y\n;;;\nOz;Ben;n",
         "Alumno\tCurso\tAutorización\n José  Ruiz \t1A\tSí\nBen Oz\t\tNO".encode("cp1252"),
         "#,Pupil's name,Consent date,Consent given\n1,José Ruiz,2026-01-02,✓\n2,Ben Oz,,-",
     ],
@@ -91,3 +91,43 @@ def test_the_bell_does_not_wait_for_a_child_whose_page_has_said_its_last_word(la
     desk.post("/classes/1/bell")
     assert "all moves are in" in desk.text("/classes/1")
     assert page.reloaded().view["due"] == "bell"
+
+
+def test_only_a_heading_that_means_consent_counts_as_it(tmp_path):
+    header = "Name,Grade,Section,Consent withdrawn,No consent,Photo permission"
+    assert read(tmp_path, f"{header}\nAna,1,B,yes,x,yes")[0] == [("Ana", "1 B", None)]
+    assert read(tmp_path, "Name,Consent given by guardian\nAna,no")[0] == [("Ana", "1A", False)]
+
+
+def test_a_second_roster_never_hands_a_card_to_another_child(lab, client, desk):
+    lab.add_study("dcm")
+    desk.add_roster("Name,Class\nAnn,1A")
+    (code,) = desk.codes()
+    ann = Page.by_card(client, code)
+    desk.add_roster("ID,Name,Class,Consent\n1,Ann,1A,no\n1,Cid,2B,yes\n2,Cid,2B,yes")
+    assert (desk.codes(1), len(set(desk.codes(2)) - {code})) == ([], 2)
+    opening = {"key": ann.key, "today": ann.today}
+    assert client.post("/api/studies/study/streams", json=opening).json["due"] == "paused"
+
+    for said in ("yes", ""):
+        desk.add_roster(f"Name,Class,Consent\nAnn,1A,{said}")
+        assert (desk.codes(1), pick(lab.tables()["participants"], "excluded")) == (
+            [code],
+            [("FALSE",)],
+        )
+    desk.save_design({"recruitment.sources": "link"})
+    assert Page.by_card(client, desk.codes(2)[0]).view["due"] == "play"
+
+
+def test_the_bell_waits_for_a_child_whose_whole_session_is_still_on_the_tablet(lab, client, desk):
+    lab.add_study("dcm")
+    desk.add_roster("Name\nAna\nBen")
+    offline, reading = (Page.by_card(client, code) for code in desk.codes())
+    offline.start_session().solve()
+    desk.post("/classes/1/bell")
+    assert "not yet in: Ana, Ben" in desk.text("/classes/1")
+    for page in (offline, reading):
+        page.log("session_end", reason="bell")
+        assert page.send() == "ok"
+    assert "all moves are in" in desk.text("/classes/1")
+    assert len(lab.tables()["moves"]) == 2

@@ -58,7 +58,7 @@ def test_only_an_identified_export_says_who_people_are(lab, client, tmp_path, fi
     with lab.database.read() as connection:
         newest, older = audit.latest(connection, study.id, 0, 2)
     assert (newest.who, "identified" in newest.what) == (audit.COMMAND_LINE, True)
-    assert older.what.lower() == f"exported the data as {file_format}."
+    assert older.what.lower() == f"exported the data as {file_format}"
 
 
 @on_sqlite

@@ -112,7 +112,7 @@ def test_a_closed_study_lets_players_finish_and_a_paused_one_still_takes_their_m
     desk.post("/status", status="paused")
     assert page.solve().send() == "ok"
     opening = {"key": page.key, "today": page.today}
-    assert client.post("/api/studies/study/streams", json=opening).json == {"due": "paused"}
+    assert client.post("/api/studies/study/streams", json=opening).json["due"] == "paused"
 
     desk.post("/status", status="closed")
     assert page.reloaded().solve().send() == "ok"

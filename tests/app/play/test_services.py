@@ -52,7 +52,8 @@ def test_whoever_returns_from_prolific_resumes_on_any_device(lab, client, study)
         client.application.test_client(),
     )
     assert elsewhere.get(f"/s/study?PROLIFIC_PID={PID.upper()}").location.endswith(key)
-    assert Page.by_link(elsewhere, f"?PROLIFIC_PID={PID}").key == key
+    for tail in ("", "@email.prolific.com", f"?PROLIFIC_PID={PID}"):
+        assert Page.by_link(elsewhere, f"?PROLIFIC_PID={PID}{tail}").key == key
     assert len(lab.tables()["participants"]) == 1
 
 
@@ -69,6 +70,7 @@ def test_a_sona_code_alone_reopens_nothing_and_earns_credit_at_the_end(client, s
         guesser.post("/s/study?survey_code=1234", data={"key": new_token()}),
     ):
         assert (reply.status_code, page.key in reply.text) == (403, False)
+    Page.by_link(client, "?survey_code=5678")
     assert client.get("/s/study?survey_code=1234").location.endswith(page.key)
     page.finish().send()
     assert page.answer()["way_back"]["url"] == SONA + "1234"

@@ -175,3 +175,15 @@ def test_a_page_is_sent_enough_trials_for_a_minute_of_any_play(lab, client, task
     while nodes <= ahead["nodes"].keys():
         nodes, depth = {to for node in nodes for to in ahead["nodes"][node][2].values()}, depth + 1
     assert (depth + 1 - ahead["renew_at"]) * 2 >= 60
+
+
+def test_a_withdrawal_counts_even_from_a_page_that_was_superseded(lab, page):
+    newer = page.reloaded().start_session().start_trial()
+    newer.send()
+    page.log("withdrawal")
+    assert (page.send(), newer.send(), page.reloaded().view["due"]) == (
+        "resync",
+        "resync",
+        "withdrawn",
+    )
+    assert pick(lab.tables()["participants"], "status excluded") == [("withdrawn", "TRUE")]
