@@ -74,7 +74,7 @@ class Dataset:
             cut_off = moves.loc[moves.outcome == "unfinished", TRIAL].drop_duplicates()
             is_cut = trials[TRIAL].merge(cut_off.assign(cut=1), how="left").cut.notna()
             trials.loc[is_cut.to_numpy(), "outcome"] = "unfinished"
-        about = _first_of(moves, "condition", "excluded")
+        about = _first_of(moves, "condition", "excluded", "class")
         participants = moves.groupby("participant", as_index=False).agg({"move": "size", **about})
         return cls(task, play, moves, trials, participants.rename(columns={"move": "n_moves"}))
 

@@ -9,6 +9,7 @@ from forethought.cli.backup import backup, restore
 from forethought.cli.data import export, import_moves
 from forethought.cli.fit import fit
 from forethought.cli.recover import recover
+from forethought.cli.report import report
 from forethought.cli.serve import serve
 from forethought.cli.simulate import simulate
 from forethought.cli.study import study
@@ -44,6 +45,7 @@ class _OneLineErrors(click.Group):
         import_moves,
         fit,
         recover,
+        report,
         backup,
         restore,
         user,

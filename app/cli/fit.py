@@ -5,12 +5,10 @@ from typing import TYPE_CHECKING
 
 import click
 
-from forethought.cli.shared import jobs_option, open_database, print_frame, with_progress
+from forethought.cli.shared import jobs_option, print_frame, read_source, with_progress
 
 if TYPE_CHECKING:
     import pandas as pd
-
-    from forethought.models.dataset import Dataset
 
 
 @click.command()
@@ -41,7 +39,7 @@ def fit(
 
     if out.exists() and Path(source).exists() and out.samefile(source):
         raise click.UsageError("--out would overwrite the moves. Choose another file.")
-    data = _read(source, bots)
+    data = read_source(source, bots)
     chosen = fitting.choose(data.task.family(), models, method)
     out.parent.mkdir(parents=True, exist_ok=True)
     fits = fitting.fit(data, chosen, phases=phases, jobs=jobs, seed=seed, progress=with_progress)
@@ -49,30 +47,6 @@ def fit(
     print_frame(fitting.compare(fits))
     _remark_on(fits)
     click.echo(f"Wrote {len(fits):,} fits to {out}")
-
-
-def _read(source: str, bots: bool) -> "Dataset":
-    from forethought.config import Config
-    from forethought.exports import sources
-    from forethought.store import participants, studies
-    from forethought.studies import catalogue
-
-    data, path, n_bots = None, Path(source), 0
-    # A study wins over a folder of the same name, which may be an old export of it.
-    if catalogue.is_name(source) and (Config.from_environment().has_database or not path.exists()):
-        with open_database() as database, database.read() as connection:
-            if studies.find(connection, source) or not path.exists():
-                study = catalogue.get(connection, source)
-                data = sources.from_study(connection, study, bots=bots)
-                n_bots = 0 if bots else participants.totals(connection, study.id).bots
-    data, left_out = (data or sources.from_path(path)).for_analysis(bots=bots)
-    if n_bots := n_bots + left_out.bots:
-        click.echo(f"Bots left out: {n_bots:,}. Add --bots to include them.")
-    if left_out.excluded:
-        click.echo(f"Excluded participants left out: {left_out.excluded:,}.")
-    if simulated := data.flag("is_bot").sum():
-        click.echo(f"Simulated participants among those fitted: {simulated:,}.")
-    return data
 
 
 def _remark_on(fits: "pd.DataFrame") -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from math import isnan
+from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 import click
@@ -10,6 +11,7 @@ import click
 if TYPE_CHECKING:
     import pandas as pd
 
+    from forethought.models.dataset import Dataset
     from forethought.store.database import Database
 
 T = TypeVar("T")
@@ -30,6 +32,31 @@ def open_database() -> Iterator["Database"]:
     except Failure as error:
         reason = str(error.orig).splitlines()[0]
         raise click.ClickException(f"The database failed: {reason}") from None
+
+
+def read_source(source: str, bots: bool) -> "Dataset":
+    """A study or a file, ready for analysis. Says who is left out."""
+    from forethought.config import Config
+    from forethought.exports import sources
+    from forethought.store import participants, studies
+    from forethought.studies import catalogue
+
+    data, path, n_bots = None, Path(source), 0
+    # A study wins over a folder of the same name, which may be an old export of it.
+    if catalogue.is_name(source) and (Config.from_environment().has_database or not path.exists()):
+        with open_database() as database, database.read() as connection:
+            if studies.find(connection, source) or not path.exists():
+                study = catalogue.get(connection, source)
+                data = sources.from_study(connection, study, bots=bots)
+                n_bots = 0 if bots else participants.totals(connection, study.id).bots
+    data, left_out = (data or sources.from_path(path)).for_analysis(bots=bots)
+    if n_bots := n_bots + left_out.bots:
+        click.echo(f"Bots left out: {n_bots:,}. Add --bots to include them.")
+    if left_out.excluded:
+        click.echo(f"Excluded participants left out: {left_out.excluded:,}.")
+    if simulated := data.flag("is_bot").sum():
+        click.echo(f"Simulated participants among those fitted: {simulated:,}.")
+    return data
 
 
 def with_progress(items: Iterable[T], total: int, description: str = "Fitting") -> Iterable[T]:

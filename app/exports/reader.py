@@ -29,6 +29,7 @@ _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 class Wanted(NamedTuple):
     required: Sequence[str]
     optional: Sequence[str] = ()
+    others: bool = False  # whether to keep every other column that has a heading
 
     @property
     def names(self) -> list[str]:
@@ -37,7 +38,11 @@ class Wanted(NamedTuple):
     def find(self, header: Iterable[object]) -> dict[int, str]:
         """The wanted columns by their places, however their names are spelt."""
         known = {_letters(name): name for name in self.names}
-        return {i: known[key] for i, cell in enumerate(header) if (key := _letters(cell)) in known}
+        return {
+            place: known.get(key) or _cell(cell)
+            for place, cell in enumerate(header)
+            if (key := _letters(cell)) in known or (self.others and key)
+        }
 
     def missing(self, header: Iterable[object]) -> list[str]:
         found = self.find(header).values()
@@ -188,7 +193,8 @@ def _require_within(count: int, limit: int, unit: str) -> None:
 def _tidy(frame: pd.DataFrame, wanted: Wanted) -> pd.DataFrame:
     """Without empty rows, and without the header where files were pasted together."""
     _require_within(len(frame), MAX_ROWS, "rows")
-    text = pd.DataFrame({name: _as_text(frame[name]) for name in wanted.names if name in frame})
+    names = dict.fromkeys([*wanted.names, *frame.columns])
+    text = pd.DataFrame({name: _as_text(frame[name]) for name in names if name in frame})
     first = text.columns[0]
     spellings = [cell for cell in text[first].unique() if _letters(cell) == _letters(first)]
     is_kept = text.ne("").any(axis="columns").to_numpy(copy=True)

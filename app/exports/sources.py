@@ -22,7 +22,7 @@ from forethought.studies.catalogue import Study
 from forethought.studies.design import Design, from_toml, from_values
 from forethought.studies.fields import validate
 
-MOVES = Wanted(MOVE_COLUMNS, ("phase", "condition", "excluded", "outcome"))
+MOVES = Wanted(MOVE_COLUMNS, ("phase", "condition", "excluded", "outcome", "class"))
 # An import keeps more than a fit reads, and so has more to object to.
 MOVES_IN_FULL = Wanted(MOVE_COLUMNS, (*MOVES.optional, "session", "time_ms", "pickup_ms"))
 _OF_TRIALS = (
@@ -34,6 +34,8 @@ RECORDS = {
     "trials": Wanted(("participant", "trial", "outcome"), _OF_TRIALS.split()),
     "participants": Wanted(("participant",), _OF_PARTICIPANTS.split()),
 }
+# Analyses also read the class. An import does not store it, since classes come from a roster.
+_READ = RECORDS | {"participants": Wanted(("participant",), [*_OF_PARTICIPANTS.split(), "class"])}
 
 
 def from_frame(frame: pd.DataFrame, settings: Mapping[str, Any]) -> Dataset:
@@ -48,7 +50,7 @@ def from_path(path: Path, study: Design | None = None, wanted: Wanted = MOVES) -
     folder = path.resolve().parent.parent
     if path.stem.endswith("_table-moves_data") and (folder / SETTINGS_FILE).exists():
         study = from_toml((folder / SETTINGS_FILE).read_bytes())
-    with _naming(path):
+    with naming(path):
         sheets = sheet_names(path)
         if is_book := {workbook.SETTINGS, workbook.CODEBOOK, "moves", *RECORDS} <= set(sheets):
             study = _design_in(path)
@@ -74,8 +76,9 @@ def from_study(connection: Connection, study: Study, *, bots: bool) -> Dataset:
     if moves.empty:
         advice = "" if bots else " Add --bots to include its bots."
         raise InputError(f"Nobody has made a move in {study.name}.{advice}")
-    records = (table(name, w.names) for name, w in RECORDS.items())
-    return Dataset.from_moves(moves, study.task, study.play).with_records(*records)
+    trials, people = (table(name, w.names) for name, w in _READ.items())
+    people["class"] = people["class"].astype("Int64").astype(str)
+    return Dataset.from_moves(moves, study.task, study.play).with_records(trials, people)
 
 
 def _table_in(folder: Path, table: str) -> Path:
@@ -103,8 +106,8 @@ def _design_in(book: Path) -> Design:
 
 
 def _read_records(path: Path, table: str, sheets: list[str]) -> pd.DataFrame:
-    wanted = RECORDS[table]
-    with _naming(path):
+    wanted = _READ[table]
+    with naming(path):
         rows = _typed(read_table(path, wanted, sheets), wanted)
         key = [name for name in ("participant", "trial") if name in rows]
         refuse(rows, rows.duplicated(key), lambda _: f"this {key[-1]} is there twice")
@@ -112,7 +115,7 @@ def _read_records(path: Path, table: str, sheets: list[str]) -> pd.DataFrame:
 
 
 @contextmanager
-def _naming(path: Path) -> Iterator[None]:
+def naming(path: Path) -> Iterator[None]:
     try:
         yield
     except InputError as error:
@@ -133,4 +136,6 @@ def _typed(text: pd.DataFrame, wanted: Wanted) -> pd.DataFrame:
         "boolean": lambda name: values.flags(text, name),
         "text": label,
     }
-    return pd.DataFrame({name: convert[COLUMNS[name].kind](name) for name in text.columns})
+    # Forethought numbers its classes, but other tables have such names as 2B.
+    kinds = {name: "text" if name == "class" else COLUMNS[name].kind for name in text.columns}
+    return pd.DataFrame({name: convert[kind](name) for name, kind in kinds.items()})

@@ -1,0 +1,42 @@
+"""`forethought report`"""
+
+from pathlib import Path
+
+import click
+
+from forethought.cli.shared import jobs_option, read_source, with_progress
+
+
+@click.command()
+@click.argument("source", metavar="STUDY|FILE")
+@click.option("--out", required=True, type=click.Path(file_okay=False, path_type=Path))
+@click.option("--method", type=click.Choice(["likelihood", "curve"]), help="Default: likelihood.")
+@click.option(
+    "--scores",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="Each participant's scores in other tests, for the analysis of transfer.",
+)
+@click.option("--bots", is_flag=True, help="Include the bots.")
+@jobs_option
+def report(
+    source: str, out: Path, method: str | None, scores: Path | None, bots: bool, jobs: int | None
+) -> None:
+    """Fit the models, and write the paper's figures and tests as a web page.
+
+    FILE is a move table (CSV, XLSX or Parquet) or an exported folder.
+    """
+    from forethought.exports.report import PAGE, write_report
+
+    remarks = write_report(
+        read_source(source, bots),
+        out,
+        name=Path(source).resolve().name,
+        method=method,
+        scores=scores,
+        jobs=jobs,
+        progress=with_progress,
+        on_step=lambda step: click.echo(step, err=True),
+    )
+    for remark in remarks:
+        click.echo(remark)
+    click.echo(f"Wrote the report to {out / PAGE}")

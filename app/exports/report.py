@@ -1,0 +1,87 @@
+"""A task's analyses as a folder: a page, its figures, and their numbers."""
+
+import re
+import shutil
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+import pandas as pd
+
+from forethought.assets import asset_folder
+from forethought.exports import folders, report_page
+from forethought.exports.cells import as_text
+from forethought.exports.report_page import Section
+from forethought.exports.results import write_csv
+from forethought.exports.scores import read_scores
+from forethought.models import fitting
+from forethought.models.analysis import Analysis, Evidence, NeedsMoreError
+from forethought.models.dataset import Dataset
+
+PAGE, _STYLE, _FITS = "index.html", "report.css", "fits.csv"
+_DPI = 200
+
+
+def write_report(
+    data: Dataset,
+    folder: Path,
+    *,
+    name: str,
+    method: str | None = None,
+    scores: Path | None = None,
+    jobs: int | None = None,
+    progress: fitting.Progress = lambda results, _: results,
+    on_step: Callable[[str], None] = lambda _: None,
+) -> list[str]:
+    """`data` has been through `for_analysis`. Returns remarks for the user."""
+    # Mistakes show before the long work.
+    models = fitting.choose(data.task.family(), (), method)
+    folders.check_free(folder, [PAGE, _STYLE, _FITS])
+    data, outside, remarks = read_scores(scores, data) if scores else (data, None, [])
+
+    with folders.replacing(folder, last=PAGE) as draft:
+        on_step("Fitting the models")
+        fits = fitting.fit(data, models, jobs=jobs, progress=progress)
+        write_csv(fits, draft / _FITS)
+        if count := fits.participant[fits.note.notna()].nunique():
+            remarks.append(f"Participants with too few moves to fit: {count:,} (see {_FITS}).")
+        evidence, sections = Evidence(data, fits, models[0][1], outside), []
+        for analysis in data.task.reporting().analyses:
+            on_step(f"Analysing: {analysis.title}")
+            sections.append(_write_section(analysis, evidence, draft))
+        shutil.copyfile(asset_folder("templates") / "report" / _STYLE, draft / _STYLE)
+        (draft / PAGE).write_text(report_page.render(name, evidence, sections, remarks), "utf-8")
+    return remarks + [f"{s.analysis.title}: not shown. {s.needs}" for s in sections if s.needs]
+
+
+def _write_section(analysis: Analysis, evidence: Evidence, folder: Path) -> Section:
+    try:
+        finding = analysis.run(evidence)
+    except NeedsMoreError as lack:
+        return Section(analysis, needs=str(lack))
+    # A figure travels without its page, so it carries the warning itself.
+    title = f"{analysis.title}\n{report_page.simulated(evidence.data)}"
+    finding.figure.suptitle(title.strip(), size=11)
+    finding.figure.savefig(folder / f"{analysis.name}.png", dpi=_DPI)
+    finding.figure.set_layout_engine("none")  # laid out once, which halves the time to draw
+    finding.figure.savefig(folder / f"{analysis.name}.svg")
+    return Section(
+        analysis,
+        finding,
+        numbers=_write_tables(finding.numbers, folder, analysis.name),
+        tests=_write_tables(finding.tests, folder, f"{analysis.name}-test"),
+    )
+
+
+def _write_tables(
+    tables: Mapping[str, pd.DataFrame], folder: Path, prefix: str
+) -> tuple[report_page.Table, ...]:
+    written = []
+    for name, rows in tables.items():
+        if len(rows):
+            words = re.findall(r"[a-z0-9]+", name.lower())
+            file = f"{'-'.join([prefix, *words])}.csv"
+            # A heading may be the name of an outside score.
+            write_csv(rows.rename(columns=lambda heading: as_text(str(heading))), folder / file)
+            title = name if " " in name else " ".join(words)
+            written.append(report_page.Table(title[0].upper() + title[1:], file, rows))
+    return tuple(written)

@@ -1,0 +1,102 @@
+"""The report's page. It stands alone, so it is rendered without the web application."""
+
+import re
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from importlib.metadata import version
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from forethought.assets import asset_folder
+from forethought.models.analysis import Analysis, Evidence, Finding
+from forethought.models.dataset import Dataset
+
+_METHODS = {
+    "likelihood": "by maximum likelihood, and compared by AIC and BIC",
+    "curve": "by least squares on the share of optimal trials at each distance",
+}
+
+
+class Table(NamedTuple):
+    title: str
+    file: str
+    rows: pd.DataFrame
+
+
+class Section(NamedTuple):
+    analysis: Analysis
+    finding: Finding | None = None
+    needs: str = ""
+    numbers: Sequence[Table] = ()
+    tests: Sequence[Table] = ()
+
+
+def simulated(data: Dataset) -> str:
+    """The warning that a report on bots carries. Empty for people."""
+    is_bot = data.flag("is_bot")
+    if is_bot.all():
+        return "Simulated data: every participant is a bot"
+    count = f"{is_bot.sum():,} of {len(is_bot):,}"
+    return f"Simulated data in part: bots are {count} participants" if is_bot.any() else ""
+
+
+def render(name: str, evidence: Evidence, sections: Sequence[Section], remarks: list[str]) -> str:
+    data, reporting = evidence.data, evidence.data.task.reporting()
+    environment = Environment(
+        loader=FileSystemLoader(asset_folder("templates") / "report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters["shown"] = _shown
+    return environment.get_template("index.html").render(
+        name=name,
+        task=data.task.title(str),
+        simulated=simulated(data),
+        participants=len(data.participants),
+        moves=len(data.moves),
+        version=version("forethought"),
+        time=datetime.now(UTC),
+        counts=_counts(data),
+        remarks=remarks,
+        sections=sections,
+        has_papers_design=reporting.has_papers_design(data.settings),
+        # Only a study's own records say who is a bot, and they come with its settings.
+        is_assumed="is_bot" not in data.participants and data.settings == data.task.settings(),
+        design=reporting.describe(data.settings),
+        models=list(evidence.fits.model.unique()),
+        fitted=_METHODS[evidence.method],
+    )
+
+
+def _counts(data: Dataset) -> pd.DataFrame:
+    people = data.participants.set_index("participant").reindex(columns=["condition"])
+    condition = people.condition.astype(object).fillna("none given")
+    trials = data.trials.reindex(columns=["participant", "outcome", "interrupted"])
+    flags = {
+        "trials": trials.participant.notna(),
+        "unfinished": trials.outcome.eq("unfinished"),
+        "interrupted": trials.interrupted.eq(True),
+    }
+    sums = pd.DataFrame(flags).groupby(trials.participant.map(condition)).sum()
+    table = condition.value_counts().sort_index().to_frame("participants").join(sums)
+    table = table.fillna(0).astype(int).reset_index()
+    return table if "interrupted" in data.trials else table.assign(interrupted="not recorded")
+
+
+def _shown(cell: Any, heading: str) -> str:
+    if pd.isna(cell):
+        return ""
+    if isinstance(cell, bool | np.bool_):
+        return "yes" if cell else "no"
+    if isinstance(cell, int | np.integer):
+        return f"{cell:,}"
+    if not isinstance(cell, float):
+        return str(cell)
+    if re.search(r"(^|[_ ])p($|[_ ])", str(heading)):
+        return "< 0.001" if cell < 0.001 else f"{cell:.3f}"
+    return f"{cell:,.0f}" if abs(cell) >= 1000 else f"{cell:.{4 if abs(cell) >= 100 else 3}g}"

@@ -1,0 +1,59 @@
+"""Participants' scores in other tests, from a table that a lab brings."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import pandas as pd
+
+from forethought.exports import values
+from forethought.exports.reader import Wanted, read_table
+from forethought.exports.sources import naming
+from forethought.models.dataset import Dataset
+from forethought.models.errors import InputError
+from forethought.models.moves import refuse
+
+_WANTED = Wanted(["participant"], ["class"], others=True)
+
+
+def read_scores(path: Path, data: Dataset) -> tuple[Dataset, pd.DataFrame, list[str]]:
+    """The data with the table's classes, the scores of its participants, and remarks."""
+    known = data.participants.participant
+    with naming(path):
+        text = read_table(path, _WANTED)
+        refuse(text, text.participant == "", lambda _: "the participant is missing")
+        names = _as_spelt_in(known, text.participant)
+        refuse(text, names.duplicated(), lambda r: f"{r.participant} is there twice")
+        others = [name for name in text.columns if name not in _WANTED.names]
+        columns = [name for name in others if _holds_numbers(text[name])]
+        if not columns:
+            raise InputError("The table needs a column of numbers beside participant.")
+        scores = pd.DataFrame(
+            {"participant": names} | {c: values.numbers(text, c) for c in columns}
+        )
+
+    if "class" in text:
+        given = known.map(text["class"].mask(text["class"] == "").set_axis(names)).astype(str)
+        recorded = data.participants.reindex(columns=["class"])["class"].astype(str)
+        classes = {"class": given.fillna(recorded)}
+        data = replace(data, participants=data.participants.assign(**classes))
+    lists = {
+        "Columns of the scores left out, as they do not hold numbers": [
+            name for name in others if name not in columns
+        ],
+        "In the scores, but not among the participants analysed": list(names[~names.isin(known)]),
+        "Participants with no row in the scores": list(known[~known.isin(names)]),
+    }
+    remarks = [f"{what}: {', '.join(which)}." for what, which in lists.items() if which]
+    return data, scores[names.isin(known)].reset_index(drop=True), remarks
+
+
+def _as_spelt_in(known: "pd.Series[str]", names: "pd.Series[str]") -> "pd.Series[str]":
+    """Letter case is forgiven, unless it is all that tells two participants apart."""
+    distinct = known[~known.str.casefold().duplicated(keep=False)]
+    spellings = {name.casefold(): name for name in distinct}
+    return names.map(lambda name: spellings.get(name.casefold(), name)).astype(str)
+
+
+def _holds_numbers(column: "pd.Series[str]") -> bool:
+    """One number is enough, so that a slip among scores is refused and not passed over."""
+    return bool(column.str.fullmatch(r"[-+]?[.,]?\d[\d.,]*([eE][-+]?\d+)?").any())

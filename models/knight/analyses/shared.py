@@ -1,0 +1,149 @@
+"""What the analyses have in common: which trials count, their bins, and the look of a figure."""
+
+from collections.abc import Iterator
+from typing import Any, cast
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from scipy import stats
+from statsmodels.stats.multitest import multipletests
+
+from forethought.models.analysis import PALETTE, NeedsMoreError
+from forethought.models.dataset import Dataset
+from forethought.models.knight.settings import KnightSettings
+
+BIN = 20
+FEWEST = 3  # participants in a group that is tested
+UNKNOWN = "no condition"
+_LOOKS = {
+    "full": (PALETTE[0], "-"),
+    "mapping": (PALETTE[4], "--"),
+    "planning": (PALETTE[3], "-."),
+}
+
+
+def first_block(data: Dataset) -> int:
+    return cast(KnightSettings, data.settings).first_block_trials
+
+
+def conditions(data: Dataset) -> "pd.Series[str]":
+    """By participant."""
+    known = data.participants.set_index("participant").reindex(columns=["condition"]).condition
+    return known.astype(object).fillna(UNKNOWN).astype(str).str.lower()
+
+
+def played(data: Dataset) -> pd.DataFrame:
+    """The trials that count towards performance."""
+    trials = data.trials
+    was_interrupted = trials.reindex(columns=["interrupted"]).interrupted.eq(True).fillna(False)
+    kept = trials[(trials.outcome != "unfinished") & ~was_interrupted.astype(bool)]
+    if kept.empty:
+        raise NeedsMoreError("It needs a trial that was played to its end without interruption.")
+    table = kept[["participant", "trial", "outcome", "points"]].astype(
+        {"participant": str, "trial": int, "outcome": str, "points": float}
+    )
+    return table.assign(condition=table.participant.map(conditions(data)))
+
+
+def of_full_task(trials: pd.DataFrame, first: int) -> pd.DataFrame:
+    """Without the block in which `mapping` and `planning` train one part of the task."""
+    return trials[~trials.condition.isin(["mapping", "planning"]) | (trials.trial > first)]
+
+
+def bin_start(trial: "pd.Series[int]", first: int) -> "pd.Series[int]":
+    """Bins start afresh with the second block, so that none holds trials of both."""
+    return trial - (trial - 1 - first * (trial > first)) % BIN
+
+
+def by_condition(table: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
+    """`full` comes first."""
+    for name in sorted(set(table.condition), key=lambda name: (name != "full", name)):
+        yield name, table[table.condition == name]
+
+
+def quartiles(table: pd.DataFrame, by: list[str], column: str) -> pd.DataFrame:
+    groups = table.groupby(by)[column]
+    levels = {"lower_quartile": 0.25, "median": 0.5, "upper_quartile": 0.75}
+    columns = {name: groups.quantile(level) for name, level in levels.items()}
+    return pd.DataFrame({"participants": groups.size(), **columns}).reset_index()
+
+
+def signed_rank(differences: "pd.Series[float]") -> dict[str, float]:
+    if not differences.any():  # SciPy has no ranks to work with
+        return {"W": 0, "p": 1}
+    # With ties, SciPy would try every pattern of signs, which is slow.
+    sizes = differences.abs()
+    is_exact = sizes.is_unique and sizes.all() and len(sizes) <= 50
+    test = stats.wilcoxon(differences.to_numpy(), method="exact" if is_exact else "approx")
+    return {"W": float(test.statistic), "p": float(test.pvalue)}
+
+
+def with_holm(rows: list[dict[str, Any]]) -> pd.DataFrame:
+    table = pd.DataFrame(rows)
+    return table.assign(p_holm=multipletests(table.p, method="holm")[1]) if rows else table
+
+
+def improvement(trials: pd.DataFrame, column: str) -> pd.DataFrame:
+    """Each participant's first bin of these trials against their last."""
+    rows = []
+    for condition, own in by_condition(trials):
+        enough = own[own.groupby("participant").trial.transform("size") >= 2 * BIN]
+        each = enough.groupby("participant")
+        early, late = (
+            part.groupby("participant")[column].mean() for part in (each.head(BIN), each.tail(BIN))
+        )
+        if len(early) >= FEWEST:
+            means = {f"first_{BIN}_trials": early.mean(), f"last_{BIN}_trials": late.mean()}
+            about = {"condition": condition, "participants": len(early)}
+            rows.append(about | means | signed_rank(late - early))
+    return with_holm(rows)
+
+
+def new_figure(height: float) -> Figure:
+    return Figure((7.5, height), layout="constrained")
+
+
+def tidy(figure: Figure) -> Figure:
+    for axes in figure.axes:
+        axes.spines[["top", "right"]].set_visible(False)
+        axes.tick_params(labelsize=9)
+    return figure
+
+
+def colour(condition: str) -> str:
+    return _LOOKS.get(condition, (PALETTE[2],))[0]
+
+
+def plain(text: str) -> str:
+    """Matplotlib would read what stands between two dollar signs as mathematics."""
+    return text.replace("$", r"\$")
+
+
+def draw_band(
+    axes: Axes, x: "pd.Series[Any]", table: pd.DataFrame, condition: str, *, dashed: bool
+) -> None:
+    """A median and its interquartile range. Dashes tell conditions apart without colour."""
+    shade, dashes = _LOOKS.get(condition, (colour(condition), ":"))
+    axes.fill_between(x, table.lower_quartile, table.upper_quartile, color=shade, alpha=0.2, lw=0)
+    marker = "o" if len(table) == 1 else ""
+    style = dashes if dashed else "-"
+    axes.plot(x, table["median"], color=shade, ls=style, lw=1.8, marker=marker, label=condition)
+
+
+def draw_dots(axes: Axes, x: float, values: "pd.Series[float]", shade: str, width: float) -> None:
+    """A dot for each participant, spread sideways so that they do not hide each other."""
+    offsets = (np.arange(len(values)) * 0.618 + 0.5) % 1 - 0.5
+    axes.scatter(x + width * offsets, values, s=11, color=shade, alpha=0.7, lw=0, zorder=3)
+
+
+def points_axis(axes: Axes, data: Dataset) -> None:
+    most = cast(KnightSettings, data.settings).max_points
+    axes.set(ylabel="Points", ylim=(-0.03 * most, 1.12 * most))
+    axes.locator_params(axis="x", integer=True)
+
+
+def mark_blocks(axes: Axes, first: int, last_trial: int) -> None:
+    if 0 < first < last_trial:
+        axes.axvline(first + 0.5, color="0.3", lw=1, zorder=0)

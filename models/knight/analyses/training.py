@@ -1,0 +1,144 @@
+"""Analysis 4: what training on the keys, or on planning, does for the full task."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from scipy import stats
+
+from forethought.models.analysis import Evidence, Finding, NeedsMoreError, Published
+from forethought.models.knight.analyses import shared
+
+_ALPHA = 0.05
+_SPAN = ["first_trial", "last_trial"]
+
+
+class _Contrast(NamedTuple):
+    name: str
+    a: str
+    b: str
+    means: pd.DataFrame  # of each participant, in the bins where both conditions have enough
+
+
+def analyse(evidence: Evidence) -> Finding:
+    trials, first = shared.played(evidence.data), shared.first_block(evidence.data)
+    contrasts = [contrast for contrast in _contrasts(trials, first) if len(contrast.means)]
+    if not contrasts:
+        raise NeedsMoreError(
+            f"It needs {shared.FEWEST} participants in each of mapping and planning, or in one of "
+            f"them and in full, past trial {first}. A move table needs a column called condition."
+        )
+    # The direct contrast spans both blocks, and so takes a row of its own.
+    n_wide = int(contrasts[0].b != "full")
+    figure = shared.new_figure(1 + 2.3 * (n_rows := (len(contrasts) + n_wide + 1) // 2))
+    grid = figure.add_gridspec(n_rows, 2)
+    curves, tests = [], []
+    lines: dict[str, Artist] = {}
+    for index, contrast in enumerate(contrasts):
+        is_wide = index < n_wide or len(contrasts) == 1
+        axes = figure.add_subplot(grid[0, :] if is_wide else grid[index + n_wide])
+        curve = shared.quartiles(contrast.means, ["condition", *_SPAN], "points")
+        tests.append(_tests(contrast))
+        curves.append(curve.assign(contrast=contrast.name))
+        _draw(axes, contrast, curve, tests[-1], first)
+        shared.points_axis(axes, evidence.data)
+        if contrast.b != "full":
+            shared.mark_blocks(axes, first, curve.last_trial.max())
+        handles, labels = axes.get_legend_handles_labels()
+        lines |= dict(zip(labels, handles, strict=True))
+    order = sorted(lines, key=lambda label: (label.startswith("p <"), label))
+    figure.legend(
+        map(lines.__getitem__, order), order, loc="outside lower center", ncols=4, frameon=False
+    )
+    return Finding(
+        shared.tidy(figure),
+        f"Lines are the medians of participants' mean points in bins of {shared.BIN} trials, and "
+        "bands the interquartile range. Misses pull a mean below the median of single trials. "
+        "A star marks a bin where the two conditions differ by a Mann-Whitney test, "
+        "with Holm's correction within the panel. Against full from its start, "
+        "both groups are equally new to the full task; on the same trials, both have played "
+        "equally long.",
+        {"by-bin": pd.concat(curves).set_index("contrast").reset_index()},
+        {"Mann-Whitney, by bin": pd.concat(tests, ignore_index=True)},
+        _published(tests[0], first) if contrasts[0].b == "planning" else (),
+    )
+
+
+def _contrasts(trials: pd.DataFrame, first: int) -> Iterator[_Contrast]:
+    def contrast(name: str, a: str, b: str, table: pd.DataFrame) -> _Contrast:
+        return _Contrast(f"{a} against {b}{name}", a, b, _bin_means(table, [a, b], first))
+
+    yield contrast("", "mapping", "planning", trials)
+    moved = trials.assign(trial=trials.trial + first * (trials.condition == "full"))
+    for trained in ("mapping", "planning"):
+        if first:
+            yield contrast(" from its start", trained, "full", moved[moved.trial > first])
+        yield contrast(" on the same trials", trained, "full", trials[trials.trial > first])
+
+
+def _bin_means(trials: pd.DataFrame, pair: list[str], first: int) -> pd.DataFrame:
+    own = trials[trials.condition.isin(pair)]
+    own = own[own.trial <= own.groupby("condition").trial.max().min()]
+    own = own.assign(first_trial=shared.bin_start(own.trial, first))
+    own["last_trial"] = own.groupby("first_trial").trial.transform("max")
+    means = own.groupby([*_SPAN, "condition", "participant"]).points.mean().reset_index()
+    sizes = pd.crosstab(means.first_trial, means.condition).reindex(columns=pair, fill_value=0)
+    has_enough = means.first_trial.isin(sizes.index[sizes.min(axis="columns") >= shared.FEWEST])
+    return pd.DataFrame(means[has_enough])
+
+
+def _tests(contrast: _Contrast) -> pd.DataFrame:
+    rows = []
+    for span, own in contrast.means.groupby(_SPAN):
+        a, b = (own.points[own.condition == name].to_numpy() for name in (contrast.a, contrast.b))
+        test = stats.mannwhitneyu(a, b)
+        rows.append(
+            {"contrast": contrast.name, **dict(zip(_SPAN, span, strict=True))}
+            | {"n_first": len(a), "n_second": len(b), "mean_lead": a.mean() - b.mean()}
+            # Where every mean is the same, there is no difference to test.
+            | {"U": test.statistic, "p": np.nan_to_num(test.pvalue, nan=1)}
+        )
+    return shared.with_holm(rows)
+
+
+def _draw(
+    axes: Axes, contrast: _Contrast, curve: pd.DataFrame, tests: pd.DataFrame, first: int
+) -> None:
+    for condition, own in shared.by_condition(curve):
+        for _, block in own.groupby(own.first_trial > first):
+            shared.draw_band(axes, block[_SPAN].mean(axis="columns"), block, condition, dashed=True)
+    starred = tests.loc[tests.p_holm < _ALPHA, _SPAN].mean(axis="columns")
+    axes.plot(
+        starred,
+        [0.97] * len(starred),
+        "k*",
+        markersize=6,
+        transform=axes.get_xaxis_transform(),
+        label=f"p < {_ALPHA}, corrected",
+    )
+    axes.set_title(contrast.name, size=10)
+    axes.set_xlabel(f"Trial of {contrast.a}" if contrast.b == "full" else "Trial")
+
+
+def _published(tests: pd.DataFrame, first: int) -> list[Published]:
+    after = tests[tests.first_trial > first]
+    if after.empty:
+        return []
+    # The ranks give the direction, since it is they that are tested.
+    leads = after[(after.p_holm < _ALPHA) & (after.n_first * after.n_second < 2 * after.U)]
+    opening = after.iloc[0]
+    return [
+        Published(
+            f"Lead of mapping over planning, trials {opening.first_trial} to {opening.last_trial}",
+            f"{opening.mean_lead:.0f} points",
+            "mapping leads",
+        ),
+        Published(
+            "Trials of the full task in which mapping leads significantly",
+            f"{(leads.last_trial - leads.first_trial + 1).sum()}",
+            "about 200",
+        ),
+    ]
