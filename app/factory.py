@@ -1,5 +1,6 @@
 """Puts the Flask application together."""
 
+import json
 import mimetypes
 from datetime import timedelta
 from hashlib import sha256
@@ -25,7 +26,7 @@ from forethought.studies.catalogue import UnknownStudyError
 
 _HEADERS = {
     "Content-Security-Policy": (
-        "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; "
+        "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'self'; "
         "object-src 'none'"
     ),
     "Referrer-Policy": "no-referrer",
@@ -75,6 +76,7 @@ def create_app(config: Config | None = None) -> Flask:
     Babel(app, locale_selector=lambda: request.accept_languages.best_match(languages))
     app.jinja_env.globals.update(get_locale=get_locale, translate=gettext)
     app.add_template_filter(_markdown, "markdown")
+    app.add_template_filter(json.loads, "from_json")
     app.register_blueprint(pages.blueprint)
     app.register_blueprint(cards.blueprint)
     app.register_blueprint(api.blueprint)

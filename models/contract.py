@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator
@@ -83,6 +83,12 @@ class Settings(BaseModel):
     feedback_seconds: float = Field(1, ge=0, le=30, description="How long feedback shows.")
     gap_seconds: float = Field(
         0.5, ge=0, le=30, description="The pause between feedback and the next trial."
+    )
+
+    compare_with: str = Field(
+        "",
+        max_length=40,
+        description="After a session, show the score of `twin` or of a model. Empty shows none.",
     )
 
     @field_validator("*", mode="before")
@@ -169,3 +175,5 @@ class Task:
     move_format: Callable[[], MoveFormat]
     reporting: Callable[[], Reporting]
     needs_keyboard: bool = False
+    # Settings that make the demo short enough to play to its end.
+    demo: Mapping[str, Any] = field(default_factory=dict)

@@ -1,18 +1,23 @@
 """Simulated participants, straight to a move table: no server, no database and no sessions."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from math import inf
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
-from forethought.models.contract import Game, Settings, Task
+from forethought.models.contract import Game, Settings, Task, Trial, Verdict
 from forethought.models.draws import SEED_LIMIT, draw
-from forethought.models.model import Model, Values
+from forethought.models.model import Model, Player, Values
 from forethought.models.moves import MOVE_COLUMNS
 
 COLUMNS = [*MOVE_COLUMNS, "time_ms", "phase", "condition"]
+
+
+class Played(NamedTuple):
+    steps: list[tuple[str, str, float]]  # the action, the state after it, and its time
+    verdict: Verdict
 
 
 def simulate(
@@ -42,24 +47,22 @@ def _play(
     for number in range(1, trials + 1):
         if (trial := game.deal(number, stage)) is None:
             return
-        state, n_moves, time_ms, verdict = trial.start, 0, 0.0, None
-        while verdict is None:
-            time_ms = round(time_ms + family.move_time_ms(rng), 1)
-            if time_ms > (trial.deadline_ms or inf):
-                verdict = trial.failure()
-                break
-            action, to = player.move(trial, state, n_moves)
-            n_moves += 1
-            yield (
-                number,
-                n_moves,
-                trial.goal,
-                state,
-                action,
-                to,
-                time_ms,
-                trial.phase,
-                game.condition,
-            )
-            state, verdict = to, trial.verdict(to, n_moves)
+        steps, verdict = play_trial(player, trial, family.move_time_ms, rng)
+        befores = [trial.start, *(to for _, to, _ in steps)]
+        for move, (before, step) in enumerate(zip(befores, steps, strict=False), 1):
+            yield number, move, trial.goal, before, *step, trial.phase, game.condition
         stage = game.advance(stage, verdict.outcome)
+
+
+def play_trial(
+    player: Player, trial: Trial, wait_ms: Callable[[Random], float], rng: Random
+) -> Played:
+    """Time passes before every move, so that a deadline binds a bot too."""
+    state, time_ms = trial.start, 0.0
+    steps: list[tuple[str, str, float]] = []
+    while (time_ms := round(time_ms + wait_ms(rng), 1)) <= (trial.deadline_ms or inf):
+        action, state = player.move(trial, state, len(steps))
+        steps.append((action, state, time_ms))
+        if verdict := trial.verdict(state, len(steps)):
+            return Played(steps, verdict)
+    return Played(steps, trial.failure())

@@ -6,8 +6,9 @@ from flask import Blueprint, abort, g, redirect, url_for
 from flask.typing import ResponseReturnValue
 from flask_login import current_user
 
-from forethought.store import accounts, audit
+from forethought.store import accounts, audit, participants
 from forethought.store.database import Connection
+from forethought.store.tables import Record
 from forethought.studies import catalogue
 from forethought.studies.catalogue import Study
 
@@ -44,3 +45,10 @@ def study_for(connection: Connection, name: str, needed: Role, *, lock: bool = F
 
 def log(connection: Connection, study: Study, what: str) -> None:
     audit.record(connection, study.id, current_user.name, what)
+
+
+def person_in(connection: Connection, study: Study, number: int) -> Record:
+    found = participants.get(connection, number)
+    if found is None or found.study_id != study.id:
+        abort(404)
+    return found

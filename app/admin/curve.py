@@ -1,8 +1,10 @@
-"""The overview's learning curves: the share of optimal trials, over the trial number."""
+"""The dashboard's learning curves: the share of optimal trials, over the trial number."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from math import ceil
-from typing import NamedTuple
+from statistics import fmean
+from typing import Any, NamedTuple
 
 from forethought.store import progress
 from forethought.store.database import Connection
@@ -24,10 +26,28 @@ class Curves(NamedTuple):
 def learning_curves(
     connection: Connection, study_id: int, by: str, groups: Sequence[Record], *, bots: bool
 ) -> Curves:
-    lines = {}
+    lines: dict[object, list[tuple[float, float]]] = {}
     for row in groups[:MOST_LINES]:
         ids = progress.newest(connection, study_id, by, row.group, PEOPLE_PER_LINE, bots=bots)
         if bins := progress.learning_curve(connection, ids, TRIALS_PER_POINT):
             lines[row.group] = [((i + 0.5) * TRIALS_PER_POINT, won / n) for i, n, won in bins]
+    return _with_axis(lines)
+
+
+def beside_bots(result: Mapping[str, Any]) -> Curves:
+    lines: dict[object, list[tuple[float, float]]] = {}
+    for name, player in {"person": result["person"], **result["bots"]}.items():
+        bins = defaultdict(list)
+        for trial, counts, won in zip(
+            result["trials"], result["counted"], player["optimal"], strict=True
+        ):
+            if counts:
+                bins[(trial - 1) // TRIALS_PER_POINT].append(won)
+        if bins:
+            lines[name] = [((i + 0.5) * TRIALS_PER_POINT, fmean(wins)) for i, wins in bins.items()]
+    return _with_axis(lines)
+
+
+def _with_axis(lines: dict[object, list[tuple[float, float]]]) -> Curves:
     last = max((line[-1][0] for line in lines.values()), default=1)
     return Curves(lines, 50 * ceil(last / 50))

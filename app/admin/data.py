@@ -8,9 +8,9 @@ from forethought.admin.access import log, signed_in_blueprint, study_for
 from forethought.exports.dataset import FORMATS, summary
 from forethought.jobs import worker
 from forethought.jobs.downloads import file_of
-from forethought.jobs.queue import open_queue
+from forethought.jobs.queue import enqueue
 from forethought.models.errors import InputError
-from forethought.store import downloads, participants
+from forethought.store import jobs, participants
 from forethought.web import config, database
 
 blueprint = signed_in_blueprint("data")
@@ -20,14 +20,14 @@ blueprint = signed_in_blueprint("data")
 def page(name: str) -> str:
     with database().read() as connection:
         study = study_for(connection, name, "viewer")
-        rows = downloads.of_study(connection, study.id, identified_too=g.is_editor)
+        rows = jobs.of_study(connection, study.id, FORMATS, identified_too=g.is_editor)
         totals = participants.totals(connection, study.id)
     return render_template(
         "admin/data.html",
         downloads=rows,
         totals=totals,
         formats=FORMATS,
-        kept_for=downloads.KEPT_FOR,
+        kept_for=jobs.KEPT_FOR,
         has_worker=worker.is_running(config()),
     )
 
@@ -39,16 +39,15 @@ def prepare(name: str) -> ResponseReturnValue:
         study = study_for(connection, name, "editor" if identified else "viewer", lock=True)
         if file_format not in FORMATS:
             raise InputError("Choose CSV, Parquet or XLSX.")
-        download_id = downloads.add(
+        download_id = jobs.add(
             connection,
             current_user.name,
             study_id=study.id,
-            file_format=file_format,
+            kind=file_format,
             bots="bots" in request.form,
             identified=identified,
         )
-    with open_queue(database(), config()) as queue:
-        queue.prepare_download(download_id)
+    enqueue(database(), config(), download_id)
     return redirect(url_for(".page", name=study.name, _anchor="files"), 303)
 
 
@@ -56,12 +55,12 @@ def prepare(name: str) -> ResponseReturnValue:
 def fetch(name: str, download_id: str) -> ResponseReturnValue:
     with database().write() as connection:
         study = study_for(connection, name, "viewer")
-        allowed = downloads.of_study(connection, study.id, identified_too=g.is_editor)
+        allowed = jobs.of_study(connection, study.id, FORMATS, identified_too=g.is_editor)
         found = next((d for d in allowed if d.id == download_id and d.status == "done"), None)
         if found is None or not (path := file_of(config(), found)).exists():
             abort(404, "This file is no longer here. Prepare a new one on the study's Data page.")
-        what = summary(found.file_format, bots=found.bots, identified=found.identified)
+        what = summary(found.kind, bots=found.bots, identified=found.identified)
         log(connection, study, f"downloaded {what}")
     marks = [mark for mark in ("bots", "identified") if getattr(found, mark)]
-    stem = "-".join([study.name, f"{found.touched_at:%Y-%m-%d}", found.file_format, *marks])
+    stem = "-".join([study.name, f"{found.touched_at:%Y-%m-%d}", found.kind, *marks])
     return send_file(path, as_attachment=True, download_name=stem + path.suffix)

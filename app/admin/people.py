@@ -1,17 +1,18 @@
 """The table of participants, and the page of each."""
 
+from importlib.metadata import version
+
 from flask import abort, flash, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext
 from flask_login import current_user
 
-from forethought.admin.access import log, signed_in_blueprint, study_for
+from forethought.admin.access import log, person_in, signed_in_blueprint, study_for
+from forethought.admin.curve import beside_bots
 from forethought.admin.paging import Page
-from forethought.jobs import erasure
-from forethought.store import answers, identities, participants, progress
-from forethought.store.database import Connection
-from forethought.store.tables import Record
-from forethought.studies.catalogue import Study
+from forethought.jobs import erasure, worker
+from forethought.play import comparison
+from forethought.store import answers, identities, jobs, participants, progress, twins
 from forethought.web import config, database
 
 blueprint = signed_in_blueprint("people", "/studies/<name>/participants")
@@ -46,15 +47,26 @@ def table(name: str) -> str:
 def person(name: str, number: int) -> str:
     page = Page.requested()
     with database().read() as connection:
-        found = _person(connection, study_for(connection, name, "viewer"), number)
-        context = {
+        found = person_in(connection, study_for(connection, name, "viewer"), number)
+        context: dict[str, object] = {
             "identity": identities.of_participant(connection, found.id) if g.is_editor else None,
             "answers": [
                 a for a in answers.of(connection, found.id) if g.is_editor or a.kind != "text"
             ],
             "sessions": progress.sessions_of(connection, found.id),
             "trials": progress.trials_of(connection, found.id, page.offset, page.size),
+            "twin": (twin := twins.get(connection, found.id)),
+            "fits": twins.fits_of(connection, found.id),
+            "is_fitting": any(
+                job.participant_id == found.id and job.status in ("queued", "running")
+                for job in jobs.of_study(
+                    connection, found.study_id, ["twins"], identified_too=False
+                )
+            ),
         }
+    if result := comparison.result_of(twin):
+        context |= {"result": result, "curve": beside_bots(result)}
+    context |= {"version": version("forethought"), "has_worker": worker.is_running(config())}
     held_until = erasure.held_until(database(), config())
     return render_template(
         "admin/participant.html", person=found, page=page, held_until=held_until, **context
@@ -70,7 +82,7 @@ def annotate(name: str, number: int) -> ResponseReturnValue:
         abort(400, f"A note or a reason can have at most {_LONGEST_NOTE:,} characters.")
     with database().write() as connection:
         study = study_for(connection, name, "editor")
-        found = _person(connection, study, number)
+        found = person_in(connection, study, number)
         if "note" in request.form:
             participants.change(connection, found.id, note=note or None)
             log(connection, study, f"changed the note on {found.pseudonym}")
@@ -90,14 +102,7 @@ def annotate(name: str, number: int) -> ResponseReturnValue:
 def erase(name: str, number: int) -> ResponseReturnValue:
     with database().read() as connection:
         study = study_for(connection, name, "editor")
-        found = _person(connection, study, number)
+        found = person_in(connection, study, number)
     erasure.erase(database(), config(), study, found.id, current_user.name)
     flash(gettext("%(who)s has been erased.", who=found.pseudonym))
     return redirect(url_for(".table", name=name), 303)
-
-
-def _person(connection: Connection, study: Study, number: int) -> Record:
-    found = participants.get(connection, number)
-    if found is None or found.study_id != study.id:
-        abort(404)
-    return found

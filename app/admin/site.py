@@ -14,12 +14,26 @@ from forethought.admin import (
     design,
     overview,
     people,
+    report,
     signin,
     team,
+    twins,
 )
 
 blueprint = Blueprint("admin", __name__, url_prefix="/admin")
-for part in (signin, dashboard, overview, design, people, classes, bonuses, data, team):
+for part in (
+    signin,
+    dashboard,
+    overview,
+    design,
+    people,
+    classes,
+    bonuses,
+    data,
+    team,
+    twins,
+    report,
+):
     blueprint.register_blueprint(part.blueprint)
 _csrf = CSRFProtect()
 blueprint.before_request(_csrf.protect)

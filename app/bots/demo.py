@@ -10,11 +10,12 @@ from forethought.studies.design import from_values
 
 
 def add_demo_studies(database: Database) -> None:
-    for task in TASKS:
-        design = from_values({"name": f"{task}-demo", "task": task})
+    for task in TASKS.values():
+        play = {**task.demo, "compare_with": "twin"}
+        design = from_values({"name": f"{task.name}-demo", "task": task.name, "play": play})
         with database.write() as connection:
             if studies.find(connection, design.name):
                 continue
             catalogue.create(connection, design)
-        cohort = Cohort(size=3, seed=1, last_trial=60)
+        cohort = Cohort(size=3, seed=1)
         list(Simulation(DirectLink(database, design.name), cohort).run())

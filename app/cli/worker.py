@@ -15,7 +15,7 @@ from forethought.cli.shared import open_database
 @click.command()
 @click.option("--until-input-ends", is_flag=True, hidden=True)
 def worker(until_input_ends: bool) -> None:
-    """Prepare downloads and make the daily backup. `serve` starts a worker by itself."""
+    """Run fits, reports and downloads, and make the daily backup. `serve` starts one itself."""
     if sys.platform != "win32":
         os.nice(10)  # players come first
 

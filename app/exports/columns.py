@@ -85,6 +85,14 @@ COLUMNS = {
     "type": _label("What happened, such as `trial_start`, `hidden`, `reload` or `cancelled_drop`."),
     "play_ms": _ms("The participant's play time at the event."),
     "detail": Column("text", "JSON", "The rest of the event."),
+    "model": _label("A model that the worker fitted, after a session or on request."),
+    "method": _label("How it was fitted."),
+    "loglik": Column("number", "nats", "Its greatest log-likelihood, over `n_moves` moves."),
+    "aic": Column("number", "deviance", "Akaike's information criterion."),
+    "bic": Column("number", "deviance", "The Bayesian information criterion."),
+    "parameters": Column("text", "JSON", "The fitted parameters, at full precision."),
+    "version": _label("The version of Forethought that made the fit."),
+    "fitted_at": _utc("When the fit was made."),
     "set_aside": _label("Why the event did not count. Empty if it did."),
     "class": Column("integer", "label", "The class's number in the study. Empty without a roster."),
     "consented_at": _utc("When the participant consented, or a child with a card assented."),
@@ -127,6 +135,7 @@ TABLES = {
         ),
         "events": "participant stream_id number type trial play_ms detail set_aside received_at",
         "answers": "participant question moment kind answer condition excluded received_at",
+        "fits": "participant model method n_moves loglik aic bic parameters version fitted_at",
     }.items()
 }
 

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from forethought.config import Config
 from forethought.jobs import backups
-from forethought.jobs.downloads import sweep
+from forethought.jobs.running import sweep
 from forethought.models.errors import InputError
-from forethought.store import audit, backup, downloads, erasure, studies
+from forethought.store import audit, backup, erasure, jobs, studies
 from forethought.store import identities as roster
 from forethought.store.database import Connection, Database
 from forethought.store.tables import answers, identities, participants
@@ -31,7 +31,7 @@ def erase(database: Database, config: Config, study: Study, participant_id: int,
             raise InputError(f"{study.name} has no such participant. They may be erased already.")
         bury(connection, config, erasure.digests_of(connection, participant))
         erasure.delete_participants(connection, [participant.id])
-        downloads.revoke(connection, study.id)
+        jobs.revoke(connection, study.id)
         audit.record(connection, study.id, who, f"erased {participant.pseudonym}")
     sweep(database, config)
     database.rewrite(participants, identities, answers)

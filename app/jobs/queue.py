@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 from huey import PostgresHuey, SqliteHuey
 
 from forethought.config import Config
-from forethought.jobs import downloads
+from forethought.jobs import downloads, running
 from forethought.store.database import Database
 
 
 class Queue(NamedTuple):
     huey: Any
-    prepare_download: Any  # calling it with a download's id queues the job
+    run_job: Any  # calling it with a job's id queues the job
 
 
 @contextmanager
@@ -25,10 +25,28 @@ def open_queue(database: Database, config: Config) -> Iterator[Queue]:
         huey = PostgresHuey("forethought", results=False, dsn=database.postgresql_address)
 
     @huey.task()  # type: ignore[untyped-decorator]
-    def prepare_download(download_id: str) -> None:
-        downloads.prepare(database, config, download_id)
+    def run_job(job_id: str) -> None:
+        running.run(database, config, job_id, _work_for)
 
     try:
-        yield Queue(huey, prepare_download)
+        yield Queue(huey, run_job)
     finally:
         huey.storage.close()
+
+
+def enqueue(database: Database, config: Config, job_id: str) -> None:
+    with open_queue(database, config) as queue:
+        queue.run_job(job_id)
+
+
+def _work_for(kind: str) -> running.Work:
+    """The web process queues jobs, but never loads the science stack that they need."""
+    if kind == "twins":
+        from forethought.jobs import twins
+
+        return twins.prepare
+    if kind == "report":
+        from forethought.jobs import reports
+
+        return reports.prepare
+    return downloads.prepare

@@ -10,14 +10,15 @@ from threading import Event
 from huey import crontab
 
 from forethought.config import Config
-from forethought.jobs import backups, downloads
+from forethought.jobs import backups, running
 from forethought.jobs.queue import Queue, open_queue
-from forethought.store import downloads as store
+from forethought.store import jobs as store
+from forethought.store import twins
 from forethought.store.database import Database
 
 # A file, because a worker is of use only to the servers that share its folder.
 _HEARTBEAT_FILE = "worker-heartbeat"
-_SECONDS_BETWEEN_BEATS = 5
+_SECONDS_BETWEEN_BEATS = 2
 _SILENCE = timedelta(seconds=30)
 
 
@@ -44,6 +45,7 @@ def run(database: Database, config: Config, stop: Event) -> None:
                 try:
                     heartbeat.touch()
                     requeue_stale(database, queue)
+                    queue_twins(database, queue)
                 except Exception:  # the database or the disk may come back
                     logging.getLogger(__name__).exception("The worker cannot look for jobs.")
                 stop.wait(_SECONDS_BETWEEN_BEATS)
@@ -55,14 +57,25 @@ def requeue_stale(database: Database, queue: Queue) -> None:
     """Huey forgets a job once it is taken, even by a worker that then dies."""
     with database.read() as connection:
         stale = store.stale(connection, _SILENCE)
-    for download_id in stale:
+    for job_id in stale:
         with database.write() as connection:
-            store.requeue(connection, download_id)
-        queue.prepare_download(download_id)
+            store.requeue(connection, job_id)
+        queue.run_job(job_id)
+
+
+def queue_twins(database: Database, queue: Queue) -> None:
+    """The worker looks for ended sessions itself, so that a move costs no more for it."""
+    with database.read() as connection:
+        due = twins.studies_due(connection)
+    for study_id in due:
+        with database.write() as connection:
+            choices = {"study_id": study_id, "kind": "twins", "participant_id": None}
+            job_id = store.add(connection, "the worker", **choices)
+        queue.run_job(job_id)
 
 
 def tidy(database: Database, config: Config) -> None:
-    downloads.sweep(database, config)
+    running.sweep(database, config)
     # An erasure cannot empty the log while an export or a backup is reading.
     database.empty_log(patience_ms=100)
     backups.keep_up(database, config)

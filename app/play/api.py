@@ -11,7 +11,7 @@ from pydantic import ValidationError
 from werkzeug.exceptions import HTTPException
 
 from forethought.models.errors import InputError
-from forethought.play import paperwork, streams
+from forethought.play import comparison, paperwork, streams
 from forethought.play.enrolment import enrol_bot
 from forethought.play.protocol import MAX_REQUEST_BYTES, Answers, Batch, BotEntry, Message, Opening
 from forethought.play.view import opening_view, trials_ahead
@@ -52,6 +52,16 @@ def open_stream(name: str) -> dict[str, Any]:
 @blueprint.post("/studies/<name>/answers")
 def answer(name: str) -> dict[str, Any]:
     return paperwork.submit(database(), name, _read(Answers))
+
+
+@blueprint.post("/studies/<name>/comparison")
+def compare(name: str) -> dict[str, Any]:
+    key = _read(Answers).key
+    with database().read() as connection:
+        study, person = catalogue.get(connection, name), participants.with_key(connection, key)
+        if person is None or person.study_id != study.id:
+            raise streams.UnknownTokenError(key)
+        return comparison.for_player(connection, study, person, gettext)
 
 
 @blueprint.post("/events")

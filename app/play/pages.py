@@ -92,6 +92,12 @@ def game(name: str) -> str:
     return render("play/game.html", _study(name))
 
 
+@blueprint.get("/board")
+def board(name: str) -> str:
+    """An empty board, on which the page that frames it replays a trial."""
+    return render("play/board.html", _study(name))
+
+
 def render(template: str, study: Study, **context: object) -> str:
     title = study.title or study.task.title(gettext)
     return render_template(template, study=study, title=title, **context)

@@ -12,7 +12,7 @@ from sqlalchemy import URL, Connection, NullPool, create_engine, delete, func, i
 from forethought.models.errors import InputError
 from forethought.store import audit, erasure, schema
 from forethought.store.database import Database
-from forethought.store.job_tables import downloads
+from forethought.store.job_tables import jobs
 from forethought.store.tables import accounts, metadata, studies
 
 DRAFT_MARK = ".part-"
@@ -64,7 +64,7 @@ def restore(
             # In the copy, so that erased people never reach the database again.
             erasure.add_tombstones(source, buried | erasure.all_tombstones(target))
             n_erased = erasure.erase_again(source)
-            source.execute(delete(downloads))
+            source.execute(delete(jobs))
             for study_id in source.scalars(select(studies.c.id)).all():
                 audit.record(source, study_id, audit.COMMAND_LINE, "restored a backup")
             for table in reversed(metadata.sorted_tables):

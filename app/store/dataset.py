@@ -5,6 +5,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, select
 
+from forethought.store.job_tables import fits
 from forethought.store.tables import (
     Record,
     answers,
@@ -16,7 +17,9 @@ from forethought.store.tables import (
     trials,
 )
 
-_TABLES = {table.name: table for table in (moves, trials, participants, sessions, events, answers)}
+_TABLES = {
+    table.name: table for table in (moves, trials, participants, sessions, events, answers, fits)
+}
 _DERIVED: dict[str, ColumnElement[Any]] = {
     "participant": participants.c.pseudonym,
     "class": participants.c.class_number,

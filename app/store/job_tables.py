@@ -1,18 +1,33 @@
 """The tables of background work and of erasure."""
 
-from sqlalchemy import BigInteger, Boolean, Column, DateTime, ForeignKey, Integer, Table, Text
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    DateTime,
+    Double,
+    ForeignKey,
+    Integer,
+    LargeBinary,
+    Table,
+    Text,
+)
 
 from forethought.store.tables import metadata
 
-# An export that was asked for on the dashboard. The queue only says when to look at this row.
-downloads = Table(
-    "downloads",
+# The truth about a job. The queue only says when to look at its row.
+jobs = Table(
+    "jobs",
     metadata,
     Column("id", Text, primary_key=True),
     Column("study_id", Integer, ForeignKey("studies.id"), nullable=False),
-    Column("file_format", Text, nullable=False),
-    Column("bots", Boolean, nullable=False),
-    Column("identified", Boolean, nullable=False),
+    Column("kind", Text, nullable=False),  # an export's format, "report" or "twins"
+    Column("bots", Boolean, nullable=False, default=False),
+    Column("identified", Boolean, nullable=False, default=False),
+    Column("method", Text),
+    Column("scores", LargeBinary),  # an uploaded file
+    Column("n_bots", Integer),  # to simulate before a report
+    Column("participant_id", Integer),  # whose twin; none for all who are due
     Column("who", Text, nullable=False),
     Column("requested_at", DateTime, nullable=False),
     Column("status", Text, nullable=False),  # queued, running, done or failed
@@ -20,6 +35,34 @@ downloads = Table(
     Column("touched_at", DateTime, nullable=False),  # the last sign of life, or the end
     Column("n_bytes", BigInteger),
     Column("problem", Text),
+    Column("progress", Text),  # in the end, any remarks
+    Column("basis", Text),  # the data that a report came from
+    Column("version", Text),
+)
+
+# The play of a participant's comparison bots, as of their first `n_moves` moves.
+twins = Table(
+    "twins",
+    metadata,
+    Column("participant_id", Integer, ForeignKey("participants.id"), primary_key=True),
+    Column("n_moves", Integer, nullable=False),
+    Column("version", Text, nullable=False),
+    Column("fitted_at", DateTime, nullable=False),
+    Column("problem", Text),
+    Column("result", Text),  # JSON
+)
+
+fits = Table(
+    "fits",
+    metadata,
+    Column("participant_id", Integer, ForeignKey("participants.id"), primary_key=True),
+    Column("model", Text, primary_key=True),
+    Column("method", Text, nullable=False),
+    Column("n_moves", Integer, nullable=False),
+    *(Column(name, Double, nullable=False) for name in ("loglik", "aic", "bic")),
+    Column("parameters", Text, nullable=False),  # JSON
+    Column("version", Text, nullable=False),
+    Column("fitted_at", DateTime, nullable=False),
 )
 
 # Digests of the keys, stream tokens and card codes of those who were erased.

@@ -28,8 +28,15 @@ def with_key(connection: Connection, key: str, *, lock: bool = False) -> Record 
     return connection.execute(query.with_for_update(key_share=True) if lock else query).first()
 
 
-def ids(connection: Connection, study_id: int) -> list[int]:
-    return list(connection.scalars(select(c.id).where(c.study_id == study_id)))
+def bot_ids(connection: Connection, study_id: int) -> list[int]:
+    return list(connection.scalars(select(c.id).where(c.study_id == study_id, c.source == "bot")))
+
+
+def basis(connection: Connection, study_id: int, *, bots: bool) -> str:
+    """It changes whenever an analysis would have other data."""
+    query = select(func.count(), func.sum(c.n_moves), func.sum(c.n_trials), func.sum(c.id))
+    query = query.where(c.study_id == study_id, ~c.excluded)
+    return " ".join(map(str, connection.execute(query if bots else query.where(~c.is_bot)).one()))
 
 
 def lock_class(connection: Connection, study_id: int, class_number: int) -> list[Record]:

@@ -61,6 +61,11 @@ def newest(
     return list(connection.scalars(query.where(~c.excluded).order_by(c.id.desc()).limit(limit)))
 
 
+def counts_in_performance(trial: Record) -> bool:
+    """The rule of `learning_curve`, for one row."""
+    return trial.outcome != "unfinished" and not (trial.interrupted and trial.deadline_ms)
+
+
 def learning_curve(connection: Connection, ids: Sequence[int], width: int) -> list[Record]:
     """By bins of trials: the bin from 0, its trials, and the optimal ones among them."""
     t = trials.c

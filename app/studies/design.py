@@ -88,11 +88,14 @@ def from_values(values: Mapping[str, Any]) -> Design:
             raise InputError(f"{name} belongs under a line that says [play].")
     heading = validate(Heading, top)
     task = find_task(heading.task.lower())
+    settings = validate(task.settings, play)
+    if settings.compare_with not in ("", "twin"):
+        task.family().find(settings.compare_with)
     return Design(
         heading.name,
         task,
         heading.title,
-        validate(task.settings, play),
+        settings,
         validate(Texts, texts),
         _questions(listed),
         validate(Recruitment, recruitment),

@@ -21,7 +21,7 @@ def revise(connection: Connection, study: Study, design: Design) -> list[str]:
         )
     catalogue.check_earlier_studies(connection, design)
     if design.play != study.play:  # their moves were made under other rules
-        erasure.delete_participants(connection, participants.ids(connection, study.id))
+        erasure.delete_participants(connection, participants.bot_ids(connection, study.id))
     studies.change(connection, study.id, **catalogue.columns(design))
     changed = []
     for part, new in design.values().items():

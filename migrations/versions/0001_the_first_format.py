@@ -62,23 +62,6 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("ix_audit_log_study_id"), ["study_id"], unique=False)
 
     op.create_table(
-        "downloads",
-        sa.Column("id", sa.Text(), nullable=False),
-        sa.Column("study_id", sa.Integer(), nullable=False),
-        sa.Column("file_format", sa.Text(), nullable=False),
-        sa.Column("bots", sa.Boolean(), nullable=False),
-        sa.Column("identified", sa.Boolean(), nullable=False),
-        sa.Column("who", sa.Text(), nullable=False),
-        sa.Column("requested_at", sa.DateTime(), nullable=False),
-        sa.Column("status", sa.Text(), nullable=False),
-        sa.Column("attempt", sa.Text(), nullable=True),
-        sa.Column("touched_at", sa.DateTime(), nullable=False),
-        sa.Column("n_bytes", sa.BigInteger(), nullable=True),
-        sa.Column("problem", sa.Text(), nullable=True),
-        sa.ForeignKeyConstraint(["study_id"], ["studies.id"], name=op.f("fk_downloads_study_id")),
-        sa.PrimaryKeyConstraint("id", name=op.f("pk_downloads")),
-    )
-    op.create_table(
         "invitations",
         sa.Column("token_digest", sa.Text(), nullable=False),
         sa.Column("expires_at", sa.DateTime(), nullable=False),
@@ -86,6 +69,30 @@ def upgrade() -> None:
         sa.Column("role", sa.Text(), nullable=True),
         sa.ForeignKeyConstraint(["study_id"], ["studies.id"], name=op.f("fk_invitations_study_id")),
         sa.PrimaryKeyConstraint("token_digest", name=op.f("pk_invitations")),
+    )
+    op.create_table(
+        "jobs",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("study_id", sa.Integer(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("bots", sa.Boolean(), nullable=False),
+        sa.Column("identified", sa.Boolean(), nullable=False),
+        sa.Column("method", sa.Text(), nullable=True),
+        sa.Column("scores", sa.LargeBinary(), nullable=True),
+        sa.Column("n_bots", sa.Integer(), nullable=True),
+        sa.Column("participant_id", sa.Integer(), nullable=True),
+        sa.Column("who", sa.Text(), nullable=False),
+        sa.Column("requested_at", sa.DateTime(), nullable=False),
+        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("attempt", sa.Text(), nullable=True),
+        sa.Column("touched_at", sa.DateTime(), nullable=False),
+        sa.Column("n_bytes", sa.BigInteger(), nullable=True),
+        sa.Column("problem", sa.Text(), nullable=True),
+        sa.Column("progress", sa.Text(), nullable=True),
+        sa.Column("basis", sa.Text(), nullable=True),
+        sa.Column("version", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(["study_id"], ["studies.id"], name=op.f("fk_jobs_study_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_jobs")),
     )
     op.create_table(
         "memberships",
@@ -190,6 +197,23 @@ def upgrade() -> None:
         sqlite_with_rowid=False,
     )
     op.create_table(
+        "fits",
+        sa.Column("participant_id", sa.Integer(), nullable=False),
+        sa.Column("model", sa.Text(), nullable=False),
+        sa.Column("method", sa.Text(), nullable=False),
+        sa.Column("n_moves", sa.Integer(), nullable=False),
+        sa.Column("loglik", sa.Double(), nullable=False),
+        sa.Column("aic", sa.Double(), nullable=False),
+        sa.Column("bic", sa.Double(), nullable=False),
+        sa.Column("parameters", sa.Text(), nullable=False),
+        sa.Column("version", sa.Text(), nullable=False),
+        sa.Column("fitted_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["participant_id"], ["participants.id"], name=op.f("fk_fits_participant_id")
+        ),
+        sa.PrimaryKeyConstraint("participant_id", "model", name=op.f("pk_fits")),
+    )
+    op.create_table(
         "identities",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("study_id", sa.Integer(), nullable=False),
@@ -289,4 +313,17 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("participant_id", "trial", name=op.f("pk_trials")),
         sqlite_with_rowid=False,
+    )
+    op.create_table(
+        "twins",
+        sa.Column("participant_id", sa.Integer(), nullable=False),
+        sa.Column("n_moves", sa.Integer(), nullable=False),
+        sa.Column("version", sa.Text(), nullable=False),
+        sa.Column("fitted_at", sa.DateTime(), nullable=False),
+        sa.Column("problem", sa.Text(), nullable=True),
+        sa.Column("result", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["participant_id"], ["participants.id"], name=op.f("fk_twins_participant_id")
+        ),
+        sa.PrimaryKeyConstraint("participant_id", name=op.f("pk_twins")),
     )

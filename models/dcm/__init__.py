@@ -31,4 +31,14 @@ def _reporting() -> "Reporting":
     return REPORTING
 
 
-TASK = Task("dcm", 1, text.title, DcmSettings, DcmGame, _family, _move_format, _reporting)
+TASK = Task(
+    "dcm",
+    1,
+    text.title,
+    DcmSettings,
+    DcmGame,
+    _family,
+    _move_format,
+    _reporting,
+    demo={"sessions": 3, "session_minutes": 3, "one_session_a_day": False},
+)

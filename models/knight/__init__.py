@@ -41,4 +41,5 @@ TASK = Task(
     _move_format,
     _reporting,
     needs_keyboard=True,
+    demo={"trials": 40, "first_block_trials": 20},
 )

@@ -58,7 +58,7 @@ async function main() {
   else if (due !== "withdrawn" && !page.preview) interruptions.offerWithdrawal(session);
   if (due === "finished" || due === "withdrawn") return conclude(session, due, paperwork);
   if (view.sessions.total > 1) interruptions.watchDate(session, day);
-  if (due === "rest") return screens.end(due);
+  if (due === "rest") return rest(session, due);
 
   interruptions.watchVisibility(session);
   return play(session, await createBoard(screens.board, view.layout, session));
@@ -78,7 +78,8 @@ async function play(session, board) {
   await session.stream.flush();
   if (session.stream.standing !== "ok") return;
   const wasLast = position.session + (position.in_session ? 0 : 1) >= sessions.total;
-  if (reason !== "completed" && !wasLast) return screens.end(sessions.one_a_day ? "rest" : "break");
+  if (reason !== "completed" && !wasLast)
+    return rest(session, sessions.one_a_day ? "rest" : "break");
   return conclude(session, "finished", (await sendAnswers({})).body);
 }
 
@@ -90,7 +91,17 @@ async function play(session, board) {
 async function conclude(session, card, paperwork) {
   await doPaperwork(paperwork, screens, sendAnswers);
   screens.showScore(session.points);
+  await rest(session, card);
+}
+
+/**
+ * @param {Session} session
+ * @param {string} card
+ */
+async function rest(session, card) {
   screens.end(card);
+  const box = root.querySelector("aside");
+  if (box) await (await import("./comparison.js")).compare(box, session, network, key);
 }
 
 /** @param {object} message */

@@ -10,13 +10,15 @@ FOR_VIEWERS = {
     "design.page",
     "design.preview",
     "team.page",
+    "twins.replay",
+    "report.page",
 }
 
 
 def test_every_route_of_a_study_knows_strangers_outsiders_and_viewers(lab, client, desk):
     lab.add_study("dcm")
     desk.add_roster("Name\nAna\n")
-    Page.by_card(client, desk.codes()[0])
+    Page.by_card(client, desk.codes()[0]).start_session().solve().send()
     viewer, _ = desk.invite("viewer", "vera")
     lab.add_study("dcm", "other")
     link = re.search(
@@ -26,7 +28,9 @@ def test_every_route_of_a_study_knows_strangers_outsiders_and_viewers(lab, clien
     fields = {"name": "x", "status": "closed", "role": "editor", "children": "[]", "note": "x"}
 
     rules = [r for r in desk.app.url_map.iter_rules() if r.rule.startswith("/admin/studies/")]
-    rules = [rule for rule in rules if not rule.endpoint.startswith("admin.data.")]
+    # Files, and asking for them, have tests of their own.
+    own = ("admin.data.", "admin.report.prepare", "admin.report.view", "admin.report.download")
+    rules = [rule for rule in rules if not rule.endpoint.startswith(own)]
     assert len(rules) > 20
     for rule in rules:
         url = re.sub("<.*?>", "1", rule.rule.replace("<name>", "study"))

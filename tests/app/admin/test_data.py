@@ -11,10 +11,11 @@ from forethought.jobs import downloads, worker
 from forethought.jobs.erasure import erase
 from forethought.jobs.queue import open_queue
 from forethought.store import accounts, audit
-from forethought.store import downloads as store
+from forethought.store import jobs as store
 from forethought.store.tables import memberships, now
 
 from support.people import add_known_player
+from support.work import work
 
 PAGE = "/admin/studies/study/data"
 
@@ -46,13 +47,6 @@ def study(lab):
 @pytest.fixture
 def editor(lab, client, study):
     return Member(lab, client, "editor", study, role="editor")
-
-
-def work(lab):
-    with open_queue(lab.database, lab.config) as queue:
-        worker.requeue_stale(lab.database, queue)
-        for _ in range(queue.huey.pending_count()):
-            queue.huey.execute(queue.huey.dequeue())
 
 
 def files(lab):
@@ -142,7 +136,7 @@ def test_erasing_revokes_finished_files_and_one_that_is_being_written(
     _, row = add_known_player(lab, client, study)
     editor.post(PAGE, format="xlsx")
     work(lab)
-    write = downloads._write
+    write = downloads.prepare
 
     def erase_meanwhile(*arguments):
         write(*arguments)
@@ -150,7 +144,7 @@ def test_erasing_revokes_finished_files_and_one_that_is_being_written(
 
     editor.post(PAGE, format="csv")
     with monkeypatch.context() as patch:
-        patch.setattr(downloads, "_write", erase_meanwhile)
+        patch.setattr(downloads, "prepare", erase_meanwhile)
         work(lab)
     assert (editor.links(), files(lab)) == ([], [])
 

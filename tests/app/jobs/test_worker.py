@@ -7,7 +7,7 @@ import pytest
 from forethought.cli.serve import _network_address
 from forethought.jobs import backups, worker
 from forethought.jobs.queue import open_queue
-from forethought.store import downloads
+from forethought.store import jobs
 
 
 def wait_until(is_so):
@@ -25,14 +25,14 @@ def wait_until(is_so):
 def test_serve_starts_a_worker_that_does_its_jobs_and_ends_with_it(lab, ending):
     study, server = lab.add_study("dcm"), lab.serve()
     with lab.database.write() as connection:
-        choices = {"file_format": "xlsx", "bots": False, "identified": False}
-        download_id = downloads.add(connection, "ada", study_id=study.id, **choices)
+        choices = {"kind": "xlsx", "bots": False, "identified": False}
+        download_id = jobs.add(connection, "ada", study_id=study.id, **choices)
     with open_queue(lab.database, lab.config) as queue:
-        queue.prepare_download(download_id)
+        queue.run_job(download_id)
 
     def status():
         with lab.database.read() as connection:
-            return downloads.of_study(connection, study.id, identified_too=False)[0].status
+            return jobs.of_study(connection, study.id, ["xlsx"], identified_too=False)[0].status
 
     wait_until(lambda: status() == "done" and backups.existing(lab.config))
     assert worker.is_running(lab.config)

@@ -1,0 +1,62 @@
+"""Queries about fitted models, and about the play of each participant's comparison bots."""
+
+from collections.abc import Mapping, Sequence
+
+from sqlalchemy import Connection, delete, insert, select
+
+from forethought.store.job_tables import fits, twins
+from forethought.store.tables import Record, moves, now, participants, trials
+
+p = participants.c
+# People whose session is over, and who have moved since their twin was made.
+_DUE = (
+    select(p.id, p.study_id)
+    .outerjoin_from(participants, twins)
+    .where(~p.is_bot, ~p.excluded, p.status.in_(["finished", "between_sessions"]), p.n_moves > 0)
+    .where(twins.c.n_moves.is_(None) | (twins.c.n_moves != p.n_moves))
+)
+
+
+def studies_due(connection: Connection) -> list[int]:
+    return list(connection.scalars(select(_DUE.subquery().c.study_id).distinct()))
+
+
+def due(connection: Connection, study_id: int, limit: int) -> list[int]:
+    """The latest first: they may be waiting at their screen."""
+    query = _DUE.where(p.study_id == study_id).order_by(p.last_seen_at.desc())
+    return list(connection.scalars(query.limit(limit)))
+
+
+def get(connection: Connection, participant_id: int) -> Record | None:
+    return connection.execute(select(twins).filter_by(participant_id=participant_id)).first()
+
+
+def fits_of(connection: Connection, participant_id: int) -> list[Record]:
+    query = select(fits).filter_by(participant_id=participant_id).order_by(fits.c.bic, fits.c.model)
+    return list(connection.execute(query))
+
+
+def put(
+    connection: Connection,
+    participant_id: int,
+    twin: Mapping[str, object],
+    fitted: Sequence[Mapping[str, object]],
+) -> None:
+    """Stores nothing for someone who was erased meanwhile."""
+    if not connection.scalar(
+        select(p.id).where(p.id == participant_id).with_for_update(key_share=True)
+    ):
+        return
+    shared = {"participant_id": participant_id, "version": twin["version"], "fitted_at": now()}
+    for table, rows in ((twins, [twin]), (fits, fitted)):
+        connection.execute(delete(table).filter_by(participant_id=participant_id))
+        if rows:
+            connection.execute(insert(table), [{**shared, **row} for row in rows])
+
+
+def trial_with_moves(
+    connection: Connection, participant_id: int, number: int
+) -> tuple[Record | None, list[Record]]:
+    own = {"participant_id": participant_id, "trial": number}
+    made = connection.execute(select(moves).filter_by(**own).order_by(moves.c.move))
+    return connection.execute(select(trials).filter_by(**own)).first(), list(made)

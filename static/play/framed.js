@@ -1,0 +1,11 @@
+// A board in a frame, for the page around it to draw on. A board fills its window, and takes keys.
+
+import { find } from "./dom.js";
+
+/** @param {unknown} layout */
+async function openBoard(layout) {
+  const { createBoard } = await import(`${find(document, "#game").dataset.board}`);
+  return createBoard(find(document, "#board"), layout, { move() {}, note() {} });
+}
+
+Object.assign(window, { openBoard });
