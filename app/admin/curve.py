@@ -21,6 +21,7 @@ class Curves(NamedTuple):
     last_trial: int  # of the axis
     people: int = PEOPLE_PER_LINE
     width: int = TRIALS_PER_POINT
+    most_lines: int = MOST_LINES
 
 
 def learning_curves(

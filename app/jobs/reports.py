@@ -26,7 +26,9 @@ def prepare(attempt: Attempt) -> dict[str, object]:
     if job.n_bots:
         with database.write() as connection:  # those of an attempt that was cut off
             erasure.delete_participants(connection, participants.bot_ids(connection, study.id))
-        simulation = Simulation(DirectLink(database, study.name), Cohort(job.n_bots, seed=1))
+        link = DirectLink(database, study.name)
+        link.batch_size = 30  # a batch holds SQLite's one write lock, which players need too
+        simulation = Simulation(link, Cohort(job.n_bots, seed=1))
         list(counted(simulation.run(), job.n_bots, "Simulating bot"))
     with database.read() as connection:
         basis = participants.basis(connection, study.id, bots=job.bots)

@@ -15,8 +15,10 @@ def play(adult, trials):
 
 
 def close_offline(adult):
-    # A closing page's beacon outlives the page, and with it the emulated outage.
-    adult.page.evaluate("() => { navigator.sendBeacon = () => true; }")
+    # A closing page's last requests outlive the page, and with it the emulated outage.
+    adult.page.evaluate(
+        "() => { navigator.sendBeacon = window.fetch = () => new Promise(() => {}); }"
+    )
     adult.page.goto("about:blank")
 
 

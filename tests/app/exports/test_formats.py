@@ -7,7 +7,7 @@ import pytest
 from pyarrow import parquet
 
 from forethought.exports import dataset, files, sources, workbook
-from forethought.store import audit
+from forethought.store import audit, twins
 from forethought.studies import catalogue
 from forethought.studies.design import from_toml, from_values
 
@@ -39,6 +39,10 @@ def export(lab, folder, file_format, *options):
 def test_only_an_identified_export_says_who_people_are(lab, client, tmp_path, file_format):
     study = lab.add_study("dcm")
     page, _ = add_known_player(lab, client, study)
+    fit = {"model": "random", "method": "likelihood", "parameters": "{}", "n_moves": 2}
+    with lab.database.write() as connection:
+        scores = {"loglik": -2.0, "aic": 4.0, "bic": 4.0}
+        twins.put(connection, 1, {"n_moves": 2, "version": "0"}, [fit | scores])
     found = {}
     for options in ((), ("--identified",)):
         tables = found[bool(options)] = export(lab, tmp_path / "out", file_format, *options)
