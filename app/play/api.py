@@ -15,7 +15,7 @@ from forethought.play import comparison, paperwork, streams
 from forethought.play.enrolment import enrol_bot
 from forethought.play.protocol import MAX_REQUEST_BYTES, Answers, Batch, BotEntry, Message, Opening
 from forethought.play.view import opening_view, trials_ahead
-from forethought.store import erasure, participants
+from forethought.store import erasure
 from forethought.store.database import Unavailable
 from forethought.studies import catalogue
 from forethought.tokens import digest
@@ -33,12 +33,7 @@ _MAX_PAUSE_MS = 2000
 def open_stream(name: str) -> dict[str, Any]:
     opening = _read(Opening)
     with database().read() as connection:
-        study, person = (
-            catalogue.get(connection, name),
-            participants.with_key(connection, opening.key),
-        )
-        if person is None:
-            raise streams.UnknownTokenError(opening.key)
+        study, person = paperwork.key_holder(connection, name, opening.key)
         papers = paperwork.status(connection, study, person)
         is_done = person.status in ("finished", "withdrawn")
         is_paused = study.status in ("paused", "archived") and not person.is_bot and not is_done
@@ -58,9 +53,7 @@ def answer(name: str) -> dict[str, Any]:
 def compare(name: str) -> dict[str, Any]:
     key = _read(Answers).key
     with database().read() as connection:
-        study, person = catalogue.get(connection, name), participants.with_key(connection, key)
-        if person is None or person.study_id != study.id:
-            raise streams.UnknownTokenError(key)
+        study, person = paperwork.key_holder(connection, name, key)
         return comparison.for_player(connection, study, person, gettext)
 
 

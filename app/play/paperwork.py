@@ -13,6 +13,16 @@ from forethought.studies import catalogue
 from forethought.studies.catalogue import Study
 
 
+def key_holder(
+    connection: Connection, study_name: str, key: str, *, lock: bool = False
+) -> tuple[Study, Record]:
+    study = catalogue.get(connection, study_name)
+    person = participants.with_key(connection, key, lock=lock)
+    if person is None or person.study_id != study.id:
+        raise UnknownTokenError(key)
+    return study, person
+
+
 def status(connection: Connection, study: Study, person: Record) -> dict[str, Any]:
     identity = identities.of_participant(connection, person.id)
     due, back = _due(connection, study, person), None
@@ -31,10 +41,7 @@ def status(connection: Connection, study: Study, person: Record) -> dict[str, An
 def submit(database: Database, study_name: str, sent: Answers) -> dict[str, Any]:
     """Store the answers if they are due, so that a repeat changes nothing."""
     with database.write() as connection:
-        study = catalogue.get(connection, study_name)
-        person = participants.with_key(connection, sent.key, lock=True)
-        if person is None or person.study_id != study.id:
-            raise UnknownTokenError(sent.key)
+        study, person = key_holder(connection, study_name, sent.key, lock=True)
         if sent.moment and sent.moment == _due(connection, study, person):
             rows = []
             for question in (q for q in study.questions if q.moment == sent.moment):

@@ -5,7 +5,7 @@ from datetime import timedelta
 from sqlalchemy import update
 
 from forethought.play.enrolment import Arrival, TurnedAwayError, enrol_person
-from forethought.store.tables import now, participants
+from forethought.store.tables import now, participants, studies
 from forethought.tokens import digest, new_token
 
 from support.page import Page
@@ -47,7 +47,10 @@ def test_wrong_links_and_keys_are_refused(lab, client):
     assert client.post("/s/study", data={"key": "short"}).status_code == 400
     assert client.post("/s/study", data={"key": key}).status_code == 400
     opening = {"key": key, "today": "2030-01-01"}
-    assert client.post("/api/studies/study/streams", json=opening).status_code == 403
+    for status in ("open", "paused"):
+        with lab.database.write() as connection:
+            connection.execute(update(studies).values(status=status))
+        assert client.post("/api/studies/study/streams", json=opening).status_code == 403
 
 
 def test_a_title_stays_text(lab, client):
