@@ -29,7 +29,7 @@ def with_key(connection: Connection, key: str, *, lock: bool = False) -> Record 
 
 
 def bot_ids(connection: Connection, study_id: int) -> list[int]:
-    return list(connection.scalars(select(c.id).where(c.study_id == study_id, c.source == "bot")))
+    return list(connection.scalars(select(c.id).where(c.study_id == study_id, c.is_bot)))
 
 
 def basis(connection: Connection, study_id: int, *, bots: bool) -> str:

@@ -57,3 +57,12 @@ def test_a_copy_and_an_upload_have_the_same_design_and_targets(lab, desk):
     desk.post("/admin/upload", file=(io.BytesIO(file), "s"), name="again")
     for name in ("copy", "again"):
         assert stored(desk, name).values() == stored(desk).values() | {"name": name}
+
+
+def test_changing_the_game_also_deletes_bots_that_were_imported(lab, desk, tmp_path):
+    lab.add_study("knight", "pilot")
+    lab.run("simulate", "pilot", "--participants", 1, "--trials", 2)
+    lab.run("export", "pilot", "--out", tmp_path / "out", "--bots")
+    lab.run("import", "study", tmp_path / "out")
+    assert desk.save_design({"play.max_points": "50"}).status_code == 303
+    assert lab.tables()["participants"] == []
