@@ -73,6 +73,16 @@ class Briefing(NamedTuple):
 
     heading: str
     lines: list[str]
+    # The same for those who do not read: rows of pictures, by their names in the sheets of art.
+    pictures: Sequence[Sequence[str]] = ()
+
+
+class Lesson(NamedTuple):
+    """A puzzle before play, with the moves that a hand makes or points out."""
+
+    trial: Trial
+    path: Sequence[Move]
+    is_demonstration: bool
 
 
 class Settings(BaseModel):
@@ -156,6 +166,10 @@ class Game(ABC, Generic[S]):
     def advance(self, stage: Stage, outcome: Outcome) -> Stage:
         return stage
 
+    def lessons(self) -> Sequence[Lesson]:
+        """They take no trial number, and their moves are logged as events."""
+        return ()
+
     @property
     def key_mapping(self) -> str | None:
         """What each key does, for the record, in a task that has keys."""
@@ -174,6 +188,7 @@ class Task:
     family: Callable[[], Family]
     move_format: Callable[[], MoveFormat]
     reporting: Callable[[], Reporting]
-    needs_keyboard: bool = False
+    # The places, on a QWERTY keyboard, of the keys that a player must have.
+    keys: str = ""
     # Settings that make the demo short enough to play to its end.
     demo: Mapping[str, Any] = field(default_factory=dict)

@@ -54,6 +54,7 @@ def person(name: str, number: int) -> str:
                 a for a in answers.of(connection, found.id) if g.is_editor or a.kind != "text"
             ],
             "sessions": progress.sessions_of(connection, found.id),
+            "devices": progress.devices_of(connection, found.id),
             "trials": progress.trials_of(connection, found.id, page.offset, page.size),
             "twin": (twin := twins.get(connection, found.id)),
             "fits": twins.fits_of(connection, found.id),

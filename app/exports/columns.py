@@ -38,7 +38,10 @@ COLUMNS = {
     "action": _label("Who was moved, the letter at the key's place on QWERTY, or `click`."),
     "state_after": _label("The state after the move."),
     "time_ms": _ms("Play time from the trial's onset to the move; for a drag, to the drop."),
-    "pickup_ms": _ms("Play time from the trial's onset to the pick-up. Empty unless dragged."),
+    "pickup_ms": _ms("Play time from the trial's onset to the pick-up, or to the first tap."),
+    "input": _label(
+        "`keyboard`; or `mouse`, `touch` or `pen`, with `_drag` or `_tap`. Empty for a bot."
+    ),
     "condition": _label("The participant's condition."),
     "excluded": _flag("Whether the participant is left out of fits and reports."),
     "session": _ordinal("The play session, from 1. For a participant, the latest."),
@@ -118,7 +121,7 @@ TABLES = {
     for name, columns in {
         "moves": (
             "participant trial move goal state_before action state_after time_ms pickup_ms "
-            "condition excluded session phase wall_hit received_at"
+            "condition excluded session phase wall_hit input received_at"
         ),
         "trials": (
             "participant trial session phase start goal distance n_moves outcome points "

@@ -5,19 +5,19 @@ from typing import Any
 
 import pandas as pd
 
-from forethought.exports.sources import RECORDS
+from forethought.exports.sources import MOVES_IN_FULL, RECORDS
 from forethought.models.dataset import Dataset
 from forethought.models.errors import InputError
 from forethought.play.position import Position
 from forethought.store import participants as store
 from forethought.store import play
 from forethought.store.database import Connection
-from forethought.store.tables import now
+from forethought.store.tables import moves, now
 from forethought.studies.catalogue import Study
 from forethought.tokens import new_token
 
 _TRIAL_COLUMNS = [*RECORDS["trials"].names[1:], "n_moves"]
-_MOVE_COLUMNS = ["trial", "move", "state_before", "action", "state_after", "time_ms", "pickup_ms"]
+_MOVE_COLUMNS = [name for name in MOVES_IN_FULL.names if name in moves.c]
 
 
 def add(connection: Connection, study: Study, data: Dataset) -> None:

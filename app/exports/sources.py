@@ -24,7 +24,7 @@ from forethought.studies.fields import validate
 
 MOVES = Wanted(MOVE_COLUMNS, ("phase", "condition", "excluded", "outcome", "class"))
 # An import keeps more than a fit reads, and so has more to object to.
-MOVES_IN_FULL = Wanted(MOVE_COLUMNS, (*MOVES.optional, "session", "time_ms", "pickup_ms"))
+MOVES_IN_FULL = Wanted(MOVE_COLUMNS, (*MOVES.optional, "session", "time_ms", "pickup_ms", "input"))
 _OF_TRIALS = (
     "session phase start goal distance points interrupted controls move_limit deadline_ms "
     "minimum_shown onset_ms duration_ms"

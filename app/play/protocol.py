@@ -53,6 +53,7 @@ class MoveMade(_Event):
     action: Word
     to: Word
     picked_up_at: PlayTime | None = None
+    input: Word | None = None
 
 
 class Timeout(_Event):

@@ -166,6 +166,7 @@ class Replay:
                 "state_after": event.to,
                 "time_ms": round(event.at - onset, 3),
                 "pickup_ms": None if picked_up is None else round(picked_up - onset, 3),
+                "input": event.input,
                 "number": event.n,
             }
         )

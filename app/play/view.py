@@ -15,7 +15,7 @@ _OUTCOMES: tuple[Outcome, ...] = ("optimal", "suboptimal", "failed")
 
 
 def opening_view(replay: Replay, today: date, translate: Translate) -> dict[str, Any]:
-    game = replay.game
+    game, is_new = replay.game, (replay.position.session, replay.position.trial) == (0, 1)
     return {
         "due": replay.due(today),
         "position": asdict(replay.position),
@@ -25,6 +25,10 @@ def opening_view(replay: Replay, today: date, translate: Translate) -> dict[str,
         "moves": {controls: dict(game.moves(controls)) for controls in game.controls},
         "briefings": {phase: b._asdict() for phase, b in game.briefings(translate).items()},
         "layout": game.layout(translate),
+        "lessons": [
+            lesson._asdict() | {"trial": _with_verdicts(lesson.trial)}
+            for lesson in (game.lessons() if is_new else ())
+        ],
         "ahead": trials_ahead(replay),
     }
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, func, or_, select
 
-from forethought.store.tables import Record, identities, now, participants, sessions, trials
+from forethought.store.tables import Record, events, identities, now, participants, sessions, trials
 
 c = participants.c
 IDLE_AFTER = timedelta(minutes=3)
@@ -118,3 +118,10 @@ def sessions_of(connection: Connection, participant_id: int) -> list[Record]:
 def trials_of(connection: Connection, participant_id: int, offset: int, limit: int) -> list[Record]:
     query = select(trials).where(trials.c.participant_id == participant_id)
     return list(connection.execute(query.order_by(trials.c.trial).offset(offset).limit(limit)))
+
+
+def devices_of(connection: Connection, participant_id: int) -> list[str]:
+    """As JSON, the newest first."""
+    query = select(events.c.detail).filter_by(participant_id=participant_id, type="device")
+    newest_first = query.order_by(events.c.stream_id.desc(), events.c.number.desc())
+    return list(connection.scalars(newest_first.where(events.c.detail.is_not(None)).limit(20)))

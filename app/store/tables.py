@@ -203,6 +203,7 @@ moves = Table(
     Column("stream_id", Integer),
     Column("number", Integer),
     _required("received_at", DateTime),
+    Column("input", Text),
     sqlite_with_rowid=False,
 )
 

@@ -40,3 +40,12 @@ AWAY = {
 def relabel(state: str, goal: str, new_goal: str = GOAL) -> str:
     """The same puzzle, with the characters renamed so that `goal` reads `new_goal`."""
     return state.translate(str.maketrans(goal, new_goal))
+
+
+def way_home(movers: str) -> tuple[str, list[Move]]:
+    """The state from which these characters' moves, in order, reach the goal; and those moves."""
+    state, path = GOAL, []
+    for who in reversed(movers):
+        path.append(Move(who, state))
+        state = dict(MOVES[state])[who]
+    return state, path[::-1]

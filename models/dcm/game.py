@@ -6,6 +6,7 @@ from typing import Any
 from forethought.models.contract import (
     Briefing,
     Game,
+    Lesson,
     Move,
     Outcome,
     Sessions,
@@ -19,6 +20,9 @@ from forethought.models.draws import pick
 
 STAIRCASE_PHASES = (1, 2)
 LAST_PHASE = 4
+# Who moves in the demonstration, and then in each guided puzzle. Between them they use every
+# character, a side and the diagonal, and no puzzle is deep enough to teach a plan.
+LESSONS = ("BG", "B", "BC")
 
 
 class DcmGame(Game[DcmSettings]):
@@ -67,6 +71,17 @@ class DcmGame(Game[DcmSettings]):
             return (phase, step, streak + 1)
         return (phase, step + 1, 0) if step + 1 < steps else (phase + 1, 0, 0)
 
+    def lessons(self) -> Sequence[Lesson]:
+        if not self.settings.practice:
+            return ()
+        is_shown = self.settings.first_phase in self.settings.minimum_shown_in
+        lessons = []
+        for index, movers in enumerate(LESSONS):
+            start, path = board.way_home(movers)
+            trial = Trial(0, 0, start, board.GOAL, len(path), "drag", minimum_shown=is_shown)
+            lessons.append(Lesson(trial, path, is_demonstration=index == 0))
+        return lessons
+
     def moves(self, controls: str) -> Mapping[str, Sequence[Move]]:
         return board.MOVES
 
@@ -75,7 +90,7 @@ class DcmGame(Game[DcmSettings]):
 
     def layout(self, _: Translate) -> dict[str, Any]:
         ladders = {phase: self._ladder(phase) for phase in range(1, LAST_PHASE)}
-        return {"ladders": ladders, "text": text.labels(_)}
+        return {"ladders": ladders, "has_sound": self.settings.sound, "text": text.labels(_)}
 
     @property
     def _distances(self) -> range:

@@ -40,6 +40,11 @@ class DcmSettings(Settings):
         False, description="Whether the houses are dealt to the characters anew in each trial."
     )
 
+    practice: bool = Field(
+        True, description="Whether play begins with a demonstration and two guided puzzles."
+    )
+    sound: bool = Field(True, description="Whether the game has sounds, which a child can mute.")
+
     @model_validator(mode="after")
     def _every_puzzle_can_be_won(self) -> Self:
         if self.min_distance > self.max_distance:

@@ -10,8 +10,8 @@ def title(_: Translate) -> str:
 
 def briefings(settings: DcmSettings, _: Translate) -> dict[int, Briefing]:
     basics = [
-        _("The girl, the boy and the cat want to go home. Each house has its owner's colour."),
-        _("Drag a friend over a bridge to the empty house."),
+        _("The girl, the boy and the cat want to go home. Each house has its owner's picture."),
+        _("Drag a friend over a bridge to the empty house. Or tap the friend, then the house."),
     ]
     fewest = _("To win, use as few moves as can be. Think before you move!")
     flag = _("Each win earns a star. Get {wins} in a row for a flag!")
@@ -25,6 +25,14 @@ def briefings(settings: DcmSettings, _: Translate) -> dict[int, Briefing]:
     }
     shown = _("The footprints show how many moves the shortest way takes.")
     hidden = _("There are no footprints to tell you how many moves it takes.")
+
+    def pictures(phase: int) -> list[list[str]]:
+        everyone_home = ["piece-G", "piece-B", "piece-C", "arrow", "house-G", "house-B", "house-C"]
+        few_steps = ["face-thinking", "step", "step", "arrow", "star" if phase < 4 else "trophy"]
+        wins = settings.wins_per_checkpoint if phase == 3 else settings.wins_per_step
+        ladder = [[*["star"] * wins, "arrow", "flag"]] if phase < 4 else []
+        return [everyone_home if phase == 1 else few_steps, *ladder]
+
     return {
         phase: Briefing(
             heading,
@@ -33,6 +41,7 @@ def briefings(settings: DcmSettings, _: Translate) -> dict[int, Briefing]:
                 *lines,
                 shown if phase in settings.minimum_shown_in else hidden,
             ],
+            pictures(phase),
         )
         for phase, (heading, lines) in by_phase.items()
     }
@@ -43,6 +52,14 @@ def labels(_: Translate) -> dict[str, str]:
         "G": _("The girl"),
         "B": _("The boy"),
         "C": _("The cat"),
+        "house-G": _("the girl's house"),
+        "house-B": _("the boy's house"),
+        "house-C": _("the cat's house"),
+        "house-_": _("the spare house"),
+        "where": _("{who} is at {house}."),
+        "watch": _("Watch"),
+        "your_turn": _("Your turn"),
+        "sound": _("Sound"),
         "minimum": _("Shortest way, in moves: {count}"),
         "streak": _("Stars: {count} of {total}"),
         "steps": _("Flags: {count} of {total}"),

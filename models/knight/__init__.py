@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from forethought.models.contract import Task
-from forethought.models.knight import text
+from forethought.models.knight import board, text
 from forethought.models.knight.game import KnightGame
 from forethought.models.knight.settings import KnightSettings
 from forethought.models.model import Family
@@ -40,6 +40,6 @@ TASK = Task(
     _family,
     _move_format,
     _reporting,
-    needs_keyboard=True,
+    keys=board.KEYS,
     demo={"trials": 40, "first_block_trials": 20},
 )

@@ -16,7 +16,7 @@ def briefings(settings: KnightSettings, condition: str, _: Translate) -> dict[in
     keys = _(
         "Each of the keys {keys} makes one of the eight jumps. Which key makes which jump is for "
         "you to find out. It never changes."
-    ).format(keys="A S D F H J K L")
+    )  # the page fills in the letters of the player's own keyboard
     points = _(
         "You have {seconds:g} seconds a trial. The shortest way earns {points} points, each extra "
         "jump costs {penalty}, and running out of time earns none."
@@ -48,6 +48,7 @@ def labels(_: Translate) -> dict[str, str]:
     return {
         "trial": _("Trial {number} of {total}"),
         "total": _("Points: {points}"),
+        "where": _("Frog on {cell}, clover on {goal}."),
         "click": _("Click on an orange cell"),
         "optimal": _("The shortest way!"),
         "suboptimal": _("There was a shorter way."),

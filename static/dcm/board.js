@@ -1,24 +1,39 @@
-import { fill, html, loadArt, meter, picture, SHARED_ART } from "../play/dom.js";
+import { announcer, fill, html, loadArt, meter, picture, SHARED_ART } from "../play/dom.js";
+import { Sound } from "../play/sound.js";
+import { Guide } from "./guide.js";
 import { Hand } from "./hand.js";
 import { Scene } from "./scene.js";
 
 /** @import { CreateBoard, Trial } from "../play/types.js" */
 
+// Every move sounds alike, so that no sound tells a good one from a bad one.
+const TUNES = {
+  step: [440],
+  won: [523, 659, 784],
+  climbed: [523, 659, 784, 1047],
+  lost: [392, 349],
+};
+
 /** @type {CreateBoard} */
-export async function createBoard(root, { ladders, text }, input) {
+export async function createBoard(root, { ladders, has_sound, text }, input) {
   await loadArt(SHARED_ART, new URL("art.svg", import.meta.url));
-  const scene = new Scene(text);
+  const scene = new Scene();
   const hand = new Hand(scene, input);
+  const guide = new Guide(scene);
+  const sound = has_sound ? new Sound(text.sound, input) : null;
   const [footprints, stars, flags] = ["footprints", "stars", "flags"].map((name) =>
     html("div", { class: `tally ${name}`, role: "img", hidden: "" }),
   );
+  const turn = html("div", { class: "tally turn", hidden: "" });
   const day = meter();
   const feedback = html("div", { class: "feedback", hidden: "" });
+  const news = announcer();
   root.append(
-    html("div", { class: "tallies" }, footprints, stars, flags),
-    html("div", { class: "stage", "aria-live": "polite" }, scene.element, feedback),
-    html("div", { class: "day" }, day.element, picture("moon")),
+    html("div", { class: "tallies" }, turn, footprints, stars, flags),
+    html("div", { class: "stage" }, scene.element, feedback, news),
+    html("div", { class: "day" }, day.element, picture("moon"), sound?.button ?? ""),
   );
+  let movesShown = 0;
   /** @type {Trial} */
   let trial;
   /** @type {number[]} */
@@ -34,6 +49,25 @@ export async function createBoard(root, { ladders, text }, input) {
     showTally(flags, "flag", step, steps, fill(text.steps, { count: step, total: steps }));
   }
 
+  /** @param {string} state */
+  function describe(state) {
+    const places = [...scene.pieces].map(([who, piece]) => {
+      const house = text[`house-${trial.goal[state.indexOf(who)]}`];
+      piece.setAttribute("aria-label", fill(text.where, { who: text[who], house }));
+      return piece.getAttribute("aria-label");
+    });
+    news.textContent = places.join(" ");
+  }
+
+  /**
+   * @param {string} name
+   * @param {string} label
+   */
+  function showTurn(name, label) {
+    turn.replaceChildren(picture(name), label);
+    turn.hidden = false;
+  }
+
   return {
     showTrial(shown, progress) {
       trial = shown;
@@ -43,10 +77,16 @@ export async function createBoard(root, { ladders, text }, input) {
       scene.element.classList.remove("resting");
       showLadder(stage[1], stage[2]);
       day.show(progress.sessionShare);
+      turn.hidden = true;
+      movesShown = Infinity;
     },
 
     showState(state, legal, nMoves) {
+      guide.hide();
       hand.offer(state, legal);
+      describe(state);
+      if (nMoves > movesShown && state !== trial.goal) sound?.play(TUNES.step);
+      movesShown = nMoves;
       const minimum = trial.minimum_shown ? trial.distance : 0;
       showTally(
         footprints,
@@ -64,12 +104,24 @@ export async function createBoard(root, { ladders, text }, input) {
       if (hasClimbed) showLadder(stage[1] + 1, stage[2] + 1);
       else showLadder(step, streak);
       const won = outcome !== "failed";
+      news.textContent = won ? text.won : text.lost;
       feedback.replaceChildren(
-        picture(won ? "face-happy" : "face-sad"),
-        won ? text.won : text.lost,
+        picture(won ? "face-happy" : "face-thinking"),
+        `${news.textContent}`,
       );
+      sound?.play(won ? (hasClimbed ? TUNES.climbed : TUNES.won) : TUNES.lost);
       feedback.hidden = false;
       scene.element.classList.toggle("cheering", won);
+    },
+
+    demonstrate(move) {
+      showTurn("eye", text.watch);
+      return guide.show(hand.state, move, true);
+    },
+
+    pointOut(move) {
+      showTurn("hand", text.your_turn);
+      guide.show(hand.state, move, false);
     },
 
     clear() {

@@ -1,9 +1,15 @@
+import { isShortcut } from "../play/keyboard.js";
 import { EMPTY } from "./scene.js";
 
-/** @import { Input, Move } from "../play/types.js" */
-/** @import { Scene } from "./scene.js" */
+/** @import { Gesture, Input, Move } from "../play/types.js" */
+/** @import { Point, Scene } from "./scene.js" */
 
-/** Dragging, with a mouse, a finger or a pen. One pointer at a time holds one character. */
+// In the scene's units. A child's tap slides a little.
+const TAP_SLACK = 40;
+/** @type {Record<string, number>} */
+const ARROWS = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
+
+/** The three ways to move: a drag, a tap and then a tap, or the keyboard. */
 export class Hand {
   /**
    * @param {Scene} scene
@@ -15,17 +21,16 @@ export class Hand {
     this.state = "";
     /** @type {Move[]} */
     this.legal = [];
-    /** @type {{who: string, pointer: number, since: number} | null} */
+    /** @type {{who: string, since: number} | null} In the hand, or chosen by a tap. */
     this.held = null;
-    const { element } = scene;
-    element.addEventListener("pointerdown", (event) => this.pickUp(event));
-    element.addEventListener("pointermove", (event) => {
-      if (event.pointerId === this.held?.pointer) scene.carry(this.held.who, scene.pointOf(event));
-    });
+    /** @type {{id: number, from: Point, kind: "first tap" | "second tap" | "drag"} | null} */
+    this.pointer = null;
+    scene.element.addEventListener("pointerdown", (event) => this.press(event));
+    scene.element.addEventListener("pointermove", (event) => this.slide(event));
     for (const type of /** @type {const} */ (["pointerup", "pointercancel"])) {
-      addEventListener(type, (event) => this.drop(event));
+      addEventListener(type, (event) => this.lift(event));
     }
-    element.addEventListener("contextmenu", (event) => event.preventDefault());
+    addEventListener("keydown", (event) => this.type(event));
   }
 
   /**
@@ -35,39 +40,98 @@ export class Hand {
   offer(state, legal) {
     this.state = state;
     this.legal = legal;
-    this.held = null;
+    this.held = this.pointer = null;
     this.scene.showPieces(state);
   }
 
-  /** @param {PointerEvent} event */
-  pickUp(event) {
-    const who = /** @type {Element} */ (event.target).closest(".piece")?.getAttribute("data-piece");
-    if (!who || this.held || event.button !== 0 || !this.legal.length) return;
-    this.held = { who, pointer: event.pointerId, since: event.timeStamp };
+  /**
+   * One pointer acts at a time.
+   * @param {PointerEvent} event
+   */
+  press(event) {
+    if (this.pointer || event.button !== 0 || !this.legal.length) return;
+    const who = characterOf(event);
+    if (who && who !== this.held?.who) {
+      if (this.held) this.putBack("other_character", event.timeStamp);
+      this.held = { who, since: event.timeStamp };
+      this.scene.raise(who);
+    }
+    if (!this.held) return;
+    const kind = who ? "first tap" : "second tap";
+    this.pointer = { id: event.pointerId, from: this.scene.pointOf(event), kind };
     this.scene.element.setPointerCapture(event.pointerId);
-    this.scene.carry(who, this.scene.pointOf(event));
   }
 
   /** @param {PointerEvent} event */
-  drop(event) {
-    if (event.pointerId !== this.held?.pointer) return;
-    const { who, since } = this.held;
-    const place = this.scene.placeAt(this.scene.pointOf(event));
-    const move = this.legal.find(([action, to]) => action === who && to[place] === who);
-    const wasCancelled = event.type === "pointercancel";
-    this.offer(this.state, this.legal);
-    if (move && !wasCancelled) {
-      this.input.move(move, event.timeStamp, since);
-    } else {
-      const reason = wasCancelled ? "touch_cancelled" : whyNoMove(who, this.state[place]);
-      const held_ms = Math.round(event.timeStamp - since);
-      this.input.note(
-        "cancelled_drop",
-        { who, state: this.state, reason, held_ms },
-        event.timeStamp,
-      );
+  slide(event) {
+    const { held, pointer } = this;
+    if (!held || event.pointerId !== pointer?.id || pointer.kind === "second tap") return;
+    const point = this.scene.pointOf(event);
+    if (Math.hypot(point.x - pointer.from.x, point.y - pointer.from.y) > TAP_SLACK) {
+      pointer.kind = "drag";
+    }
+    if (pointer.kind === "drag") this.scene.carry(held.who, point);
+  }
+
+  /** @param {PointerEvent} event */
+  lift(event) {
+    if (event.pointerId !== this.pointer?.id) return;
+    if (event.type === "pointercancel") return this.putBack("touch_cancelled", event.timeStamp);
+    this.slide(event);
+    const { kind } = this.pointer;
+    this.pointer = null;
+    if (kind === "first tap") return;
+    this.drop(this.scene.placeAt(this.scene.pointOf(event)), {
+      input: `${event.pointerType}_${kind === "drag" ? "drag" : "tap"}`,
+      timeStamp: event.timeStamp,
+      pickedUp: this.held?.since,
+    });
+  }
+
+  /**
+   * Tab or an arrow chooses a character, and Enter or Space sends them to the one empty house.
+   * @param {KeyboardEvent} event
+   */
+  type(event) {
+    if (!this.legal.length || this.pointer || isShortcut(event)) return;
+    const who = characterOf(event);
+    if (event.key in ARROWS) {
+      const clockwise = this.state.replace(EMPTY, "");
+      const next = who ? clockwise.indexOf(who) + ARROWS[event.key] + clockwise.length : 0;
+      this.scene.focus(clockwise[next % clockwise.length]);
+    } else if (who && ["Enter", " "].includes(event.key) && !event.repeat) {
+      this.held = { who, since: event.timeStamp };
+      this.drop(this.state.indexOf(EMPTY), { input: "keyboard", timeStamp: event.timeStamp });
     }
   }
+
+  /**
+   * @param {number} place
+   * @param {Gesture} gesture
+   */
+  drop(place, gesture) {
+    const who = `${this.held?.who}`;
+    const move = this.legal.find(([action, to]) => action === who && to[place] === who);
+    if (!move) return this.putBack(whyNoMove(who, this.state[place]), gesture.timeStamp);
+    this.offer(this.state, this.legal);
+    this.input.move(move, gesture);
+  }
+
+  /**
+   * @param {string} reason
+   * @param {number} timeStamp
+   */
+  putBack(reason, timeStamp) {
+    const { who = "", since = timeStamp } = this.held ?? {};
+    const detail = { who, state: this.state, reason, held_ms: Math.round(timeStamp - since) };
+    this.offer(this.state, this.legal);
+    this.input.note("cancelled_drop", detail, timeStamp);
+  }
+}
+
+/** @param {Event} event */
+function characterOf({ target }) {
+  return /** @type {Element} */ (target).closest(".piece")?.getAttribute("data-piece");
 }
 
 /**

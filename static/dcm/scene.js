@@ -4,7 +4,7 @@ import { svg } from "../play/dom.js";
 
 export const EMPTY = "_";
 /** Where a character's feet stand at each place. */
-const PLACES = [
+export const PLACES = [
   { x: 210, y: 340 },
   { x: 790, y: 340 },
   { x: 790, y: 850 },
@@ -18,16 +18,15 @@ const DROP_REACH = 190;
 
 /** The trees, the houses and the three characters. */
 export class Scene {
-  /** @param {Record<string, string>} names */
-  constructor(names) {
+  constructor() {
     this.houses = PLACES.map((_, place) => svg("use", { ...HOUSE, "data-place": place }));
     this.pieces = new Map(
       [..."GBC"].map((who) => [
         who,
         svg(
           "g",
-          { class: "piece", "data-piece": who, role: "img", "aria-label": names[who] },
-          svg("rect", { ...GRIP, fill: "transparent" }),
+          { class: "piece", "data-piece": who, role: "button", tabindex: 0 },
+          svg("rect", { ...GRIP, rx: 60 }),
           svg("use", { ...PIECE, href: `#piece-${who}` }),
         ),
       ]),
@@ -61,18 +60,28 @@ export class Scene {
   }
 
   /**
-   * Draws a character in the hand, above the others.
+   * Marks a character as held, and draws them above the others.
+   * @param {string} who
+   */
+  raise(who) {
+    const piece = /** @type {SVGElement} */ (this.pieces.get(who));
+    // Moving the held element itself would end a touch on some tablets.
+    piece.before(...[...this.pieces.values()].filter((other) => other !== piece));
+    piece.classList.add("held");
+    return piece;
+  }
+
+  /**
    * @param {string} who
    * @param {Point} point
    */
   carry(who, { x, y }) {
-    const piece = /** @type {SVGElement} */ (this.pieces.get(who));
-    if (this.element.lastChild !== piece) {
-      // Moving the held element itself would end a touch on some tablets.
-      piece.before(...[...this.pieces.values()].filter((other) => other !== piece));
-    }
-    piece.classList.add("held");
-    moveTo(piece, { x, y: y + PIECE.height / 2 });
+    moveTo(/** @type {SVGElement} */ (this.pieces.get(who)), { x, y: y + PIECE.height / 2 });
+  }
+
+  /** @param {string} who */
+  focus(who) {
+    this.pieces.get(who)?.focus({ preventScroll: true });
   }
 
   /** @param {MouseEvent} event */

@@ -1,4 +1,5 @@
-import { fill, html, loadArt, meter, picture, SHARED_ART } from "../play/dom.js";
+import { announcer, fill, html, loadArt, meter, picture, SHARED_ART } from "../play/dom.js";
+import { isShortcut } from "../play/keyboard.js";
 import { Grid } from "./grid.js";
 
 /** @import { CreateBoard, Move, Trial } from "../play/types.js" */
@@ -6,15 +7,16 @@ import { Grid } from "./grid.js";
 const FACES = { optimal: "face-happy", suboptimal: "face-neutral", failed: "face-sad" };
 
 /** @type {CreateBoard} */
-export async function createBoard(root, { size, trials, keys, text }, input) {
+export async function createBoard(root, { size, trials, keys, letters = [], text }, input) {
   await loadArt(SHARED_ART, new URL("art.svg", import.meta.url));
   const grid = new Grid(size);
   const [count, total, hint] = ["count", "total", "hint"].map((name) => html("p", { class: name }));
   const [done, timeLeft] = [meter(), meter()];
   const feedback = html("div", { class: "feedback", hidden: "" });
+  const news = announcer();
   root.append(
     html("div", { class: "score-line" }, count, done.element, total),
-    html("div", { class: "stage", "aria-live": "polite" }, grid.element, feedback),
+    html("div", { class: "stage" }, grid.element, feedback, news),
     html("div", { class: "time-left" }, timeLeft.element),
     hint,
   );
@@ -27,22 +29,26 @@ export async function createBoard(root, { size, trials, keys, text }, input) {
   addEventListener("keydown", (event) => {
     // `code` is the key's place, whatever the layout or Caps Lock make of it.
     const key = /^Key(.)$/.exec(event.code)?.[1];
-    const isShortcut = event.ctrlKey || event.metaKey || event.altKey;
-    if (root.hidden || !key || !keys.includes(key) || isShortcut) return;
+    if (root.hidden || !key || !keys.includes(key) || isShortcut(event)) return;
     event.preventDefault();
     if (event.repeat) return;
     const move = legal.find(([action]) => action === key);
-    if (move) input.move(move, event.timeStamp);
+    if (move) input.move(move, { input: "keyboard", timeStamp: event.timeStamp });
     else input.note("stray_key", { key }, event.timeStamp);
   });
 
-  grid.element.addEventListener("pointerdown", (event) => {
-    const { cell } = /** @type {SVGElement} */ (event.target).dataset;
-    if (!cell || event.button !== 0 || !event.isPrimary) return;
+  /** @param {PointerEvent} event */
+  function click({ target, button, isPrimary, pointerType, timeStamp }) {
+    const { cell } = /** @type {SVGElement} */ (target).dataset;
+    if (!cell || button !== 0 || !isPrimary) return;
     const move = legal.find(([action, to]) => action === "click" && to === cell);
-    if (move) input.move(move, event.timeStamp);
-    else input.note("stray_click", { cell }, event.timeStamp);
-  });
+    if (move) input.move(move, { input: `${pointerType}_tap`, timeStamp });
+    else input.note("stray_click", { cell }, timeStamp);
+  }
+
+  // A touch counts when it lifts: until then the device can still find that it was a palm.
+  grid.element.onpointerdown = (event) => event.pointerType === "touch" || click(event);
+  grid.element.onpointerup = (event) => event.pointerType !== "touch" || click(event);
 
   return {
     showTrial(shown, { points }) {
@@ -52,9 +58,8 @@ export async function createBoard(root, { size, trials, keys, text }, input) {
       total.textContent = fill(text.total, { points: points ?? 0 });
       done.show((trial.number - 1) / trials);
       const byClick = trial.controls === "click";
-      hint.replaceChildren(
-        ...(byClick ? [text.click] : [...keys].map((key) => html("kbd", {}, key))),
-      );
+      const caps = letters.map((/** @type {string} */ letter) => html("kbd", {}, letter));
+      hint.replaceChildren(...(byClick ? [text.click] : caps));
       grid.element.classList.toggle("clickable", byClick);
       grid.element.classList.remove("resting");
       grid.place(grid.clover, trial.goal);
@@ -67,6 +72,7 @@ export async function createBoard(root, { size, trials, keys, text }, input) {
       movesShown = nMoves;
       grid.place(grid.frog, state);
       grid.shade(moves.map(([, to]) => to).filter((to) => to !== state));
+      news.textContent = fill(text.where, { cell: state, goal: `${trial?.goal}` });
     },
 
     showTimeLeft: timeLeft.show,
@@ -77,6 +83,7 @@ export async function createBoard(root, { size, trials, keys, text }, input) {
       // The card keeps to the half of the grid that the frog is not in.
       feedback.classList.toggle("low", Number(grid.frog.dataset.at?.slice(1)) > size / 2);
       feedback.hidden = false;
+      news.textContent = `${text[outcome]} +${points}`;
       total.textContent = fill(text.total, { points: progress.points ?? 0 });
     },
 

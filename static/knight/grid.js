@@ -22,7 +22,11 @@ export class Grid {
     this.frog = figure("frog");
     this.element = svg(
       "svg",
-      { class: "grid resting", viewBox: `-3 -3 ${size * CELL + 6} ${size * CELL + 6}` },
+      {
+        class: "grid resting",
+        "aria-hidden": "true",
+        viewBox: `-3 -3 ${size * CELL + 6} ${size * CELL + 6}`,
+      },
       ...this.cells.values(),
       this.clover,
       this.frog,

@@ -38,6 +38,9 @@ export const find = (parent, selector) =>
  */
 export const fill = (text, values) => text.replace(/{(\w+)}/g, (_, name) => `${values[name]}`);
 
+/** Text that only a screen reader gets, whenever it changes. */
+export const announcer = () => html("p", { class: "unseen", role: "status" });
+
 /** A bar that fills from the left. */
 export function meter() {
   const bar = html("div");

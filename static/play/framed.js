@@ -2,10 +2,14 @@
 
 import { find } from "./dom.js";
 
-/** @param {unknown} layout */
+/** @param {object} layout */
 async function openBoard(layout) {
   const { createBoard } = await import(`${find(document, "#game").dataset.board}`);
-  return createBoard(find(document, "#board"), layout, { move() {}, note() {} });
+  return createBoard(
+    find(document, "#board"),
+    { ...layout, has_sound: false },
+    { move() {}, note() {} },
+  );
 }
 
 Object.assign(window, { openBoard });

@@ -28,7 +28,7 @@ export async function startOver(session) {
  */
 export function watchDate(session, day) {
   const check = () => {
-    if (document.hidden || today() === day || session.clock.holds.has("halted")) return;
+    if (document.hidden || today() === day || session.isHalted) return;
     startOver(session);
   };
   setInterval(check, 2000);

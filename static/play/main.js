@@ -1,8 +1,10 @@
 // The play page: sends what older pages left, opens a stream, and plays one session.
 
 import { today } from "./clock.js";
+import { watchDevice } from "./device.js";
 import { find } from "./dom.js";
 import * as interruptions from "./interruptions.js";
+import { checkKeyboard, learntLetters } from "./keyboard.js";
 import { Network } from "./network.js";
 import { Outbox } from "./outbox.js";
 import { doPaperwork } from "./paperwork.js";
@@ -61,7 +63,18 @@ async function main() {
   if (due === "rest") return rest(session, due);
 
   interruptions.watchVisibility(session);
-  return play(session, await createBoard(screens.board, view.layout, session));
+  if (screens.card("keyboard")) screens.letters = await learnLetters();
+  watchDevice(session);
+  const layout = { ...view.layout, letters: screens.letters };
+  return play(session, await createBoard(screens.board, layout, session));
+}
+
+/** The start page has checked the keyboard, unless the player came by their personal link. */
+async function learnLetters() {
+  const check = find(screens.card("keyboard"), ".keyboard");
+  const letters = learntLetters(check);
+  if (!letters) screens.show("keyboard");
+  return letters ?? checkKeyboard(check);
 }
 
 /**
@@ -69,9 +82,10 @@ async function main() {
  * @param {Board} board
  */
 async function play(session, board) {
-  const { paperwork, position, sessions } = session.view;
+  const { lessons, paperwork, position, sessions } = session.view;
   await doPaperwork(paperwork, screens, sendAnswers);
   if (position.session === 0 && screens.card("instructions")) await screens.ask("instructions");
+  if (lessons.length) await (await import("./lessons.js")).teach(session, board);
   const reason = await session.play(board);
 
   screens.show("saving");

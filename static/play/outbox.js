@@ -1,3 +1,5 @@
+import { withStorage } from "./storage.js";
+
 /** @import { NumberedEvent } from "./types.js" */
 
 /**
@@ -23,7 +25,7 @@ export class Outbox {
   static leftBehind(server) {
     /** @type {Map<string, Outbox>} */
     const outboxes = new Map();
-    for (const [key, text] of withStorage((storage) => Object.entries(storage)) ?? []) {
+    for (const [key, text] of withStorage(() => Object.entries(localStorage)) ?? []) {
       const [keyServer, token] = key.split("|");
       if (keyServer !== server) continue;
       const outbox = outboxes.get(token) ?? new Outbox(server, token);
@@ -37,13 +39,13 @@ export class Outbox {
   /** @param {NumberedEvent} event */
   add(event) {
     this.events.push(event);
-    withStorage((storage) => storage.setItem(this.key(event), JSON.stringify(event)));
+    withStorage(() => localStorage.setItem(this.key(event), JSON.stringify(event)));
   }
 
   /** @param {number} acknowledged */
   dropThrough(acknowledged) {
     for (const event of this.events.filter(({ n }) => n <= acknowledged)) {
-      withStorage((storage) => storage.removeItem(this.key(event)));
+      withStorage(() => localStorage.removeItem(this.key(event)));
     }
     this.events = this.events.filter(({ n }) => n > acknowledged);
   }
@@ -51,18 +53,5 @@ export class Outbox {
   /** @param {NumberedEvent} event */
   key(event) {
     return `${this.server}|${this.token}|${event.n}`;
-  }
-}
-
-/**
- * Storage can be blocked or full. Play then goes on from memory.
- * @template T
- * @param {(storage: Storage) => T} use
- */
-function withStorage(use) {
-  try {
-    return use(localStorage);
-  } catch {
-    return undefined;
   }
 }

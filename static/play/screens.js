@@ -1,4 +1,4 @@
-import { find, html } from "./dom.js";
+import { fill, find, html, picture } from "./dom.js";
 
 /** Shows the board, or one of the page's cards. */
 export class Screens {
@@ -7,16 +7,26 @@ export class Screens {
     this.root = root;
     this.board = find(root, "#board");
     this.isLocked = false;
+    /** @type {string[]} What is printed on the player's keys. */
+    this.letters = [];
+    const keepStill = (/** @type {Event} */ event) => this.board.hidden || event.preventDefault();
+    // A long press, and a pinch on a trackpad, which Safari reports as a gesture.
+    for (const type of ["contextmenu", "wheel", "gesturestart"]) {
+      root.addEventListener(type, keepStill, { passive: false });
+    }
   }
 
   /** @param {string} name A card's name, or "board". */
   show(name) {
-    if (this.isLocked) return;
+    if (this.isLocked || this.root.dataset.showing === name) return;
     this.root.dataset.showing = name;
     this.board.hidden = name !== "board";
     for (const card of this.root.querySelectorAll("section")) {
       card.hidden = card.dataset.screen !== name;
     }
+    // A screen reader then reads the new card.
+    this.card(name)?.focus({ preventScroll: true });
+    scrollTo(0, 0);
   }
 
   /**
@@ -38,15 +48,21 @@ export class Screens {
   ask(name) {
     this.show(name);
     const button = find(this.card(name), "button");
+    button.setAttribute("aria-describedby", this.card(name).id);
     button.focus({ preventScroll: true });
     return new Promise((resolve) => button.addEventListener("click", resolve, { once: true }));
   }
 
-  /** @param {{heading: string, lines: string[]}} briefing */
-  brief({ heading, lines }) {
+  /** @param {import("./types.js").Briefing} briefing */
+  brief({ heading, lines, pictures }) {
     const card = this.card("briefing");
+    const keys = this.letters.join(" ");
+    const rows = pictures.map((names) => html("div", {}, ...names.map(picture)));
     find(card, "h2").textContent = heading;
-    find(card, ".lines").replaceChildren(...lines.map((line) => html("p", {}, line)));
+    find(card, ".rebus").replaceChildren(...rows);
+    find(card, ".lines").replaceChildren(
+      ...lines.map((line) => html("p", {}, fill(line, { keys }))),
+    );
     return this.ask("briefing");
   }
 

@@ -4,7 +4,7 @@ import { TrialInPlay } from "./trial.js";
 /** @import { Schedule, Turn } from "./schedule.js" */
 /** @import { Screens } from "./screens.js" */
 /** @import { Stream } from "./stream.js" */
-/** @import { Board, Detail, Move, PlayEvent, Verdict, View } from "./types.js" */
+/** @import { Board, Detail, Gesture, Move, PlayEvent, Verdict, View } from "./types.js" */
 
 const IDLE_TRIALS_BEFORE_WAITING = 5;
 
@@ -30,7 +30,7 @@ export class Session {
     this.briefedPhase = position.in_session ? position.phase : null;
     this.idleTrials = 0;
     this.hasEnded = false;
-    /** @type {TrialInPlay | null} */
+    /** @type {Pick<TrialInPlay, "move" | "nMoves" | "isOver"> | null} */
     this.inPlay = null;
   }
 
@@ -109,8 +109,9 @@ export class Session {
    */
   run(board, turn, from) {
     board.showTrial(turn.trial, this.progress(turn));
-    this.inPlay = new TrialInPlay(this, board, turn.trial, from);
-    return this.inPlay.play();
+    const inPlay = new TrialInPlay(this, board, turn.trial, from);
+    this.inPlay = inPlay;
+    return inPlay.play();
   }
 
   /** @param {Turn} turn */
@@ -136,6 +137,10 @@ export class Session {
     if (!this.hasEnded) this.act({ type: "session_end", at: this.timeOf(), reason });
     this.hasEnded = true;
     return reason;
+  }
+
+  get isHalted() {
+    return this.clock.holds.has("halted");
   }
 
   /** Stops play for good: no more input, time or trials. */
@@ -166,11 +171,10 @@ export class Session {
 
   /**
    * @param {Move} move
-   * @param {number} timeStamp
-   * @param {number} [pickedUp]
+   * @param {Gesture} gesture
    */
-  move(move, timeStamp, pickedUp) {
-    this.inPlay?.move(move, timeStamp, pickedUp);
+  move(move, gesture) {
+    this.inPlay?.move(move, gesture);
   }
 
   /**

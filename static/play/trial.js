@@ -1,7 +1,7 @@
 import { nextFrame } from "./clock.js";
 
 /** @import { Session } from "./session.js" */
-/** @import { Board, Move, Trial, Verdict } from "./types.js" */
+/** @import { Board, Gesture, Move, Trial, Verdict } from "./types.js" */
 
 // A press made just before the deadline can reach the page just after it.
 const INPUT_GRACE_MS = 30;
@@ -40,10 +40,9 @@ export class TrialInPlay {
 
   /**
    * @param {Move} move
-   * @param {number} timeStamp
-   * @param {number} [pickedUp]
+   * @param {Gesture} gesture
    */
-  move([action, to], timeStamp, pickedUp) {
+  move([action, to], { input, timeStamp, pickedUp }) {
     const { session, trial } = this;
     const at = session.timeOf(timeStamp);
     const isInTime = timeStamp >= this.shownAt && at <= Math.min(this.deadline, this.cutOff);
@@ -63,6 +62,7 @@ export class TrialInPlay {
       action,
       to,
       picked_up_at,
+      input,
     });
     if (to === trial.goal) {
       this.end(trial.arrivals[Math.min(this.nMoves - trial.distance, trial.arrivals.length - 1)]);

@@ -39,6 +39,9 @@
  * @property {{service: string, url: string, code: string | null} | null} way_back
  * @property {string | null} child The name on the card.
  *
+ * @typedef {{trial: Trial, path: Move[], is_demonstration: boolean}} Lesson
+ * @typedef {{heading: string, lines: string[], pictures: string[][]}} Briefing
+ *
  * @typedef {object} View
  * @property {Paperwork} paperwork
  * @property {string} stream
@@ -48,14 +51,20 @@
  * @property {number} feedback_ms
  * @property {number} gap_ms
  * @property {Record<string, Record<string, Move[]>>} moves By controls, then by state.
- * @property {Record<number, {heading: string, lines: string[]}>} briefings
+ * @property {Record<number, Briefing>} briefings
+ * @property {Lesson[]} lessons
  * @property {any} layout
  * @property {Ahead} ahead
  *
  * @typedef {{stage: number[], points: number | null, sessionShare: number}} Progress
  *
- * @typedef {object} Input What a board reports. Times are events' own `timeStamp`s.
- * @property {(move: Move, timeStamp: number, pickedUp?: number) => void} move
+ * @typedef {object} Gesture How a move was made. Times are events' own `timeStamp`s.
+ * @property {string} input As the export spells it.
+ * @property {number} timeStamp
+ * @property {number} [pickedUp]
+ *
+ * @typedef {object} Input What a board reports.
+ * @property {(move: Move, gesture: Gesture) => void} move
  * @property {(name: string, detail: Detail, timeStamp: number) => void} note
  *
  * @typedef {object} Board It draws and takes input. It knows no rules.
@@ -64,6 +73,8 @@
  * @property {(share: number) => void} [showTimeLeft]
  * @property {(verdict: Verdict, progress: Progress) => void} showVerdict
  * @property {() => void} clear
+ * @property {(move: Move) => Promise<void>} [demonstrate] For a task that has lessons.
+ * @property {(move: Move) => void} [pointOut] The same.
  *
  * @typedef {(root: HTMLElement, layout: any, input: Input) => Promise<Board>} CreateBoard
  */

@@ -1,24 +1,16 @@
-import json
-
 import pytest
 from playwright.sync_api import expect
 
+from forethought.models.dcm import board as houses
+
 from support.lab import pick
-from support.players import MOVE, QUICK, TOMORROW, Child
+from support.players import MOVE, QUICK, TOMORROW, UNTAUGHT, Child, notes, seat_child
 
-WON, LOST = ("face-happy", ""), ("face-sad", "")
-
-
-def begin(lab, url, page, **settings):
-    lab.add_study("dcm", **QUICK | settings)
-    child = Child(page, url)
-    child.read_instructions()
-    child.next_trial()
-    return child
+WON, LOST = ("face-happy", ""), ("face-thinking", "")
 
 
 def test_a_child_plays_from_phase_1_to_phase_4_and_the_export_is_what_they_saw(lab, url, new_page):
-    lab.add_study("dcm", **QUICK, phase_1_move_limit=8)
+    lab.add_study("dcm", **UNTAUGHT, phase_1_move_limit=8)
     child = Child(new_page(), url)
     # (outcome, flags, stars) for each trial: a loss in every phase, and a detour in the first.
     ladder = [("optimal", flags, stars) for flags in range(6) for stars in range(3)]
@@ -61,7 +53,7 @@ def test_a_child_plays_from_phase_1_to_phase_4_and_the_export_is_what_they_saw(l
 
 
 def test_a_drop_that_is_no_move_is_logged_apart(lab, url, new_page):
-    child = begin(lab, url, new_page(), min_distance=5, shuffle_houses=True)
+    child = seat_child(lab, url, new_page(), min_distance=5, shuffle_houses=True)
     while child.look()[0].index("_") in (0, 2):
         child.step()
     state = child.look()[0]
@@ -73,13 +65,13 @@ def test_a_drop_that_is_no_move_is_logged_apart(lab, url, new_page):
     child.wait_until_saved()
 
     tables = lab.tables()
-    drops = [json.loads(e["detail"]) for e in tables["events"] if e["type"] == "cancelled_drop"]
-    assert [drop["reason"] for drop in drops] == ["outside", "same_house", "taken", "no_bridge"]
+    reasons = [drop["reason"] for drop in notes(lab, "cancelled_drop")]
+    assert reasons == ["outside", "same_house", "taken", "no_bridge"]
     assert pick(tables["moves"], MOVE) == child.moves
 
 
 def test_a_finger_drags_and_a_second_finger_or_a_cancelled_touch_makes_no_move(lab, url, new_page):
-    child = begin(lab, url, new_page(has_touch=True, viewport={"width": 360, "height": 640}))
+    child = seat_child(lab, url, new_page(has_touch=True, viewport={"width": 360, "height": 640}))
     device = child.page.context.new_cdp_session(child.page)
 
     def touch(kind, *points):
@@ -97,11 +89,11 @@ def test_a_finger_drags_and_a_second_finger_or_a_cancelled_touch_makes_no_move(l
         touch(ending)
         assert child.look()[0] == expected
     child.wait_until_saved()
-    assert pick(lab.tables()["moves"], "action state_after") == [(who, after)]
+    assert pick(lab.tables()["moves"], "action state_after input") == [(who, after, "touch_drag")]
 
 
 def test_a_pen_drags(lab, url, new_page):
-    child = begin(lab, url, new_page())
+    child = seat_child(lab, url, new_page())
     device = child.page.context.new_cdp_session(child.page)
     state, (who, after) = child.look()[0], child.choice()
     piece = child.middle(f'[data-piece="{who}"]')
@@ -112,9 +104,110 @@ def test_a_pen_drags(lab, url, new_page):
     assert child.look()[0] == after
 
 
+def test_a_tap_and_a_tap_make_a_move_and_a_child_may_change_their_mind(lab, url, new_page):
+    child = seat_child(lab, url, new_page(has_touch=True))
+    state, (who, after) = child.look()[0], child.choice()
+    house = f'[data-place="{state.index("_")}"]'
+    child.tap(house)
+    child.tap(f'[data-piece="{next(piece for piece in "GBC" if piece != who)}"]')
+    child.tap(f'[data-piece="{who}"]')
+    expect(child.page.locator(".held")).to_have_attribute("data-piece", who)
+    child.page.wait_for_timeout(200)
+    child.tap(house)
+    child.wait_until_saved()
+
+    (move,) = lab.tables()["moves"]
+    assert (move["state_after"], move["input"]) == (after, "touch_tap")
+    assert float(move["time_ms"]) - float(move["pickup_ms"]) >= 200
+    assert [drop["reason"] for drop in notes(lab, "cancelled_drop")] == ["other_character"]
+
+
+def test_the_keyboard_alone_plays_with_visible_focus_and_announcements(lab, url, new_page):
+    child = seat_child(lab, url, new_page())
+    page, focused = child.page, child.page.locator(".piece:focus-visible")
+    for key in ("Enter", "Space"):
+        who, after = child.choice()
+        page.keyboard.press("ArrowRight")
+        while focused.get_attribute("data-piece") != who:
+            page.keyboard.press("ArrowLeft")
+        expect(focused.locator("rect")).to_have_css("stroke-width", "12px")
+        expect(page.get_by_role("status")).to_contain_text(focused.get_attribute("aria-label"))
+        page.keyboard.down(key)
+        page.keyboard.down(key)  # held, which must not take the move back
+        page.keyboard.up(key)
+    child.wait_until_saved()
+    moves = lab.tables()["moves"]
+    assert (pick(moves, "input"), moves[-1]["state_after"]) == ([("keyboard",)] * 2, after)
+
+
+@pytest.mark.parametrize("motion", ["no-preference", "reduce"])
+def test_a_child_who_only_follows_the_hand_learns_the_game(lab, url, new_page, motion):
+    lab.add_study("dcm", **QUICK)
+    child = Child(new_page(reduced_motion=motion), url)
+    page, hand = child.page, child.page.locator(".guide:not([hidden])")
+    child.card("lessons").get_by_role("button").click()
+    expect(page.locator(".turn")).to_have_text("Watch")
+    child.drag("C", 0)  # does nothing during the demonstration
+    for count in range(3):
+        expect(page.locator(".turn")).to_have_text("Your turn")
+        who, state = hand.get_attribute("data-who"), child.look()[0]
+        assert page.evaluate("document.getAnimations().length") == (motion != "reduce")
+        if count == 0:
+            stray = next(move for move in houses.MOVES[state] if move.action != who)
+            child.drag(stray.action, state.index("_"))
+            assert child.look()[0] == stray.to
+            expect(hand).to_have_attribute("data-who", who)
+        child.drag(who, state.index("_"))
+    child.read_instructions()
+    child.next_trial()
+    child.solve()
+    child.next_trial()
+    assert child.lit("stars") == 1
+    child.wait_until_saved()
+
+    tables = lab.tables()
+    assert pick(tables["moves"], MOVE) == child.moves
+    assert pick(tables["trials"], "trial outcome") == [("1", "optimal"), ("2", "unfinished")]
+    assert float(tables["trials"][0]["onset_ms"]) < 500
+    assert [move["lesson"] for move in notes(lab, "practice_move")] == [2, 2, 3, 3]
+    page.reload()
+    child.wait_for_board()  # and no lessons again
+
+
+SPY_ON_SOUND = """
+window.pitches = [];
+const start = OscillatorNode.prototype.start;
+OscillatorNode.prototype.start = function (when) {
+  pitches.push(this.frequency.value);
+  start.call(this, when);
+};
+"""
+
+
+def test_sound_can_be_muted_or_missing(lab, url, new_page):
+    page = new_page()
+    page.add_init_script(SPY_ON_SOUND)
+    child = seat_child(lab, url, page)
+    child.solve()
+    child.next_trial()
+    heard = page.evaluate("pitches")
+    page.get_by_role("button", name="Sound").click()
+    child.solve()
+    child.next_trial()
+    assert page.evaluate("pitches") == heard != []
+
+    page.add_init_script("delete window.AudioContext")
+    page.reload()
+    child.wait_for_board()
+    child.solve()
+    child.wait_until_saved()
+    assert pick(lab.tables()["moves"], MOVE) == child.moves
+    assert notes(lab, "sound")[0] == {"on": False}
+
+
 @pytest.mark.parametrize("leaves_early", [False, True])
 def test_sessions_end_between_trials_and_go_on_another_day(lab, url, new_page, leaves_early):
-    child = begin(lab, url, new_page(), sessions=2, session_minutes=0.08)
+    child = seat_child(lab, url, new_page(), sessions=2, session_minutes=0.08)
     child.solve()
     child.next_trial()
     if leaves_early:

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from support.experimenter import create_study, fill_design, open_tab, save_design, sign_up
 from support.lab import pick
-from support.players import MOVE, TOMORROW, Adult, Child
+from support.players import MOVE, TOMORROW, Adult, Child, check_keyboard
 
 QUICK = {"play.feedback_seconds": 0.05, "play.gap_seconds": 0}
 SHORT = QUICK | {"play.trials": 2, "play.first_block_trials": 2, "play.conditions": ["planning"]}
@@ -50,6 +50,7 @@ def test_a_lab_designs_previews_runs_and_downloads_a_study(lab, url, new_page):
     with desk.expect_popup() as popup:
         press(desk, "Preview")
     preview = popup.value
+    check_keyboard(preview)
     preview.get_by_role("link", name="I agree").click()
     for card in ("before", "instructions"):
         preview.locator(f'[data-screen="{card}"] button').click()
@@ -114,7 +115,7 @@ def test_a_class_of_30_plays_on_shared_tablets_over_two_days(lab, new_page, tmp_
     desk = sign_up(new_page(viewport={"width": 360, "height": 700}), server.url, lab)
     create_study(desk, "The tree houses")
     open_tab(desk, "Design")
-    save_design(desk, QUICK | {"recruitment.sources": ["classroom"]})
+    save_design(desk, QUICK | {"recruitment.sources": ["classroom"], "play.practice": []})
     rows = [f"Núñez;Kid{number:02};1A;sí" for number in range(30)]
     roster = "\r\n".join(["Our class", "Surname;First name;Class;Consent", *rows, "Oz;Ben;1A;no"])
     (tmp_path / "class.csv").write_bytes(roster.encode("cp1252"))
@@ -191,10 +192,13 @@ def test_someone_from_prolific_changes_device_finishes_offline_and_gets_a_bonus(
 
     first = new_page()
     first.goto(link)
+    check_keyboard(first)
     press(first, "Start")
-    expect(first.locator(".briefing")).to_be_visible()
+    expect(first.locator("#briefing-card")).to_be_visible()
     adult = Adult(new_page(), url, is_started=True)
     adult.page.goto(link)
+    expect(adult.card("keyboard")).to_be_visible()
+    check_keyboard(adult.page)
     expect(adult.card("briefing")).to_be_visible()
     adult.page.context.set_offline(True)
     play_by_clicks(adult)

@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from support.lab import pick
-from support.players import MOVE, seat_adult
+from support.players import MOVE, notes, seat_adult
 
 FACES = {"optimal": "face-happy", "suboptimal": "face-neutral", "failed": "face-sad"}
 
@@ -64,7 +64,7 @@ def test_a_wall_hit_is_a_move_and_held_keys_shortcuts_and_clicks_are_none(lab, u
         ("k14", "TRUE"),
         ("k14", "TRUE"),
     ]
-    assert tables["events"][-1]["type"] == "stray_click"
+    assert len(notes(lab, "stray_click")) == 1
 
 
 def test_keys_and_unshaded_cells_do_nothing_in_a_click_trial(lab, url, new_page):
@@ -76,7 +76,7 @@ def test_keys_and_unshaded_cells_do_nothing_in_a_click_trial(lab, url, new_page)
 
     tables = lab.tables()
     assert (adult.look()[0], tables["moves"]) == ("h8", [])
-    assert [event["type"] for event in tables["events"][-2:]] == ["stray_key", "stray_click"]
+    assert notes(lab, "stray_key") + notes(lab, "stray_click") == [{"key": "A"}, {"cell": "a1"}]
 
 
 def test_the_time_limit_ends_the_game_inside_a_trial(lab, url, new_page):

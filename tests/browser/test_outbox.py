@@ -101,7 +101,7 @@ def test_an_older_page_gives_way_and_can_take_the_game_back(lab, url, new_page):
     adult.wait_until_saved()
     other_device = new_page()
     other_device.goto(adult.page.url)
-    other_device.wait_for_selector("#board[data-trial]")
+    other_device.wait_for_selector('[data-showing="keyboard"]')
     adult.step()
     expect(adult.card("superseded")).to_be_visible()
     assert pick(lab.tables()["events"], "type set_aside").count(("move", "superseded")) == 1

@@ -45,7 +45,7 @@ def test_layout_is_json_and_all_its_text_is_translated(task, condition):
         return f"¡{text}"
 
     texts = [*json.loads(json.dumps(game.layout(mark)))["text"].values(), task.title(mark)]
-    for heading, lines in game.briefings(mark).values():
+    for heading, lines, _ in game.briefings(mark).values():
         texts += [heading, *lines]
     assert all(text.startswith("¡") for text in texts)
 
@@ -81,3 +81,13 @@ def test_draws_never_change_because_stored_games_depend_on_them():
             "A:-1,+2 S:+1,-2 D:-2,+1 F:-1,-2 H:+2,+1 J:-2,-1 K:+2,-1 L:+1,+2",
         ),
     }
+
+
+@every_game
+def test_every_lesson_shows_a_shortest_way_home(task, condition):
+    game = task.game(task.settings(), condition, 1)
+    for trial, path, _ in game.lessons():
+        moves, states = game.moves(trial.controls), [trial.start, *(move.to for move in path)]
+        distance = distances_from(trial.start, lambda s, moves=moves: (m.to for m in moves[s]))
+        assert all(move in moves[state] for state, move in zip(states, path, strict=False))
+        assert (states[-1], len(path)) == (trial.goal, distance[trial.goal])

@@ -1,5 +1,7 @@
 """Players in a real browser. They know only what the page shows, and remember what they saw."""
 
+import json
+
 from playwright.sync_api import expect
 
 from forethought.models.dcm import board as houses
@@ -10,6 +12,7 @@ TOMORROW = """
 window.Date = class extends Date { constructor(time = Date.now() + 86400000) { super(time); } }; 0
 """
 QUICK = {"feedback_seconds": 0.05, "gap_seconds": 0}
+UNTAUGHT = QUICK | {"practice": False}
 
 # Feedback can come and go between two looks, so the page itself keeps a list of it.
 _WATCH_FEEDBACK = """
@@ -24,12 +27,20 @@ new MutationObserver((changes) => {
 """
 
 
+def check_keyboard(page):
+    page.wait_for_load_state()
+    for key in grid.KEYS:
+        page.keyboard.press(f"Key{key}")
+
+
 class Player:
     def __init__(self, page, url, study="study", is_started=False):
         self.page, self.moves, self.trial, self.n_moves = page, [], 0, 0
         page.add_init_script(_WATCH_FEEDBACK)
         if not is_started:
             page.goto(f"{url}/s/{study}")
+            if page.locator(".keyboard").count():
+                check_keyboard(page)
             page.locator("form button").click()
 
     def read_instructions(self):
@@ -87,8 +98,12 @@ class Child(Player):
         mouse = self.page.mouse
         mouse.move(*self.middle(f'[data-piece="{who}"]'))
         mouse.down()
+        mouse.move(1, 1)
         mouse.move(*(self.middle(f'[data-place="{place}"]') if place is not None else (2, 300)))
         mouse.up()
+
+    def tap(self, selector):
+        self.page.touchscreen.tap(*self.middle(selector))
 
     def choice(self, closer=True):
         state, goal = self.look()
@@ -142,10 +157,13 @@ class Adult(Player):
         assert to == goal or self.look()[0] == to
         return to == goal
 
-    def step(self, closer=True, by_click=False):
+    def best_jump(self, closer=True):
         cell, goal, _ = self.look()
         left = [grid.distances(15, goal)[to] for to in grid.landings(15)[cell]]
-        return self.jump(left.index(min(left) if closer else max(left)), by_click)
+        return left.index(min(left) if closer else max(left))
+
+    def step(self, closer=True, by_click=False):
+        return self.jump(self.best_jump(closer), by_click)
 
     def solve(self, by_click=False):
         while not self.step(by_click=by_click):
@@ -159,3 +177,16 @@ def seat_adult(lab, url, page, condition="full", **settings):
     adult.instructions = adult.read_instructions()
     adult.learn_keys(lab.tables()["participants"][0]["key_mapping"])
     return adult
+
+
+def seat_child(lab, url, page, **settings):
+    """A child at the first trial of a new study."""
+    lab.add_study("dcm", **UNTAUGHT | settings)
+    child = Child(page, url)
+    child.read_instructions()
+    child.next_trial()
+    return child
+
+
+def notes(lab, kind):
+    return [json.loads(e["detail"] or "{}") for e in lab.tables()["events"] if e["type"] == kind]
