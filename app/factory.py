@@ -9,7 +9,6 @@ from pathlib import Path
 from flask import Flask, Response, redirect, render_template, request, url_for
 from flask.sessions import SecureCookieSessionInterface
 from flask.typing import ResponseReturnValue
-from flask_babel import Babel, get_locale, gettext
 from flask_compress import Compress
 from markdown_it import MarkdownIt
 from markupsafe import Markup
@@ -23,6 +22,7 @@ from forethought.models.errors import InputError
 from forethought.play import api, cards, pages
 from forethought.store.database import Database, Unavailable
 from forethought.studies.catalogue import UnknownStudyError
+from forethought.web import gettext, language, pgettext
 
 _HEADERS = {
     "Content-Security-Policy": (
@@ -71,10 +71,11 @@ def create_app(config: Config | None = None) -> Flask:
         app.wsgi_app = ProxyFix(app.wsgi_app, x_for=0, x_host=1, x_prefix=1)  # type: ignore[method-assign]
 
     Compress(app)
-    translations = Path(app.root_path, "translations").glob("*/LC_MESSAGES")
-    languages = ["en", *(folder.parent.name for folder in translations)]
-    Babel(app, locale_selector=lambda: request.accept_languages.best_match(languages))
-    app.jinja_env.globals.update(get_locale=get_locale, translate=gettext)
+    # Not Jinja's i18n extension, which would trust a translation as markup.
+    app.jinja_env.globals.update(_=gettext, pgettext=pgettext, language=language)
+    app.add_template_filter(
+        lambda number: f"{round(number, 3):,}".removesuffix(".0"), "numberformat"
+    )
     app.add_template_filter(_markdown, "markdown")
     app.add_template_filter(json.loads, "from_json")
     app.register_blueprint(pages.blueprint)

@@ -34,5 +34,7 @@ def test_the_wheel_alone_serves_the_demo(sqlite_lab, tmp_path):
         assets = set(re.findall(r'"(/static/[^"#]+)', page))
         assert {urllib3.request("GET", server.url + path).status for path in assets} == {200}
         assert len(sqlite_lab.tables(study)["participants"]) == 3
+    spanish = urllib3.request("GET", f"{server.url}/c", headers={"Accept-Language": "es"})
+    assert "¿Quién va a jugar?" in spanish.data.decode()
     proof = re.search(r"/static/\w+/", page)[0] + "proof.txt"
     assert urllib3.request("GET", server.url + proof).data == b"from the wheel"

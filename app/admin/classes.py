@@ -5,7 +5,6 @@ from pathlib import Path
 
 from flask import abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from flask_babel import gettext
 from flask_login import current_user
 from markupsafe import Markup
 from pydantic import TypeAdapter, ValidationError
@@ -18,7 +17,7 @@ from forethought.store import identities
 from forethought.store.tables import Record
 from forethought.studies import editing, roster
 from forethought.studies.design import from_values
-from forethought.web import config, database
+from forethought.web import config, database, gettext
 
 blueprint = signed_in_blueprint("classes", "/studies/<name>/classes")
 _CHILDREN = TypeAdapter(list[roster.Child])

@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 from flask import flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from flask_babel import gettext
 from flask_login import current_user
 
 from forethought.admin.access import log, role_in, signed_in_blueprint, study_for
@@ -13,7 +12,7 @@ from forethought.models.registry import TASKS
 from forethought.store import accounts, participants
 from forethought.studies import catalogue
 from forethought.studies.design import MAX_FILE_BYTES, Design, from_toml, from_values
-from forethought.web import database
+from forethought.web import database, gettext
 
 blueprint = signed_in_blueprint("dashboard", url_prefix="")
 

@@ -6,7 +6,6 @@ from typing import Any
 
 from flask import Response, abort, flash, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from flask_babel import gettext
 
 from forethought.admin import forms
 from forethought.admin.access import log, signed_in_blueprint, study_for
@@ -18,7 +17,7 @@ from forethought.studies import editing
 from forethought.studies.around_play import MAX_QUESTIONS, Question, Recruitment, Texts
 from forethought.studies.catalogue import Study
 from forethought.studies.design import Heading, from_values
-from forethought.web import database
+from forethought.web import database, gettext, speak
 
 blueprint = signed_in_blueprint("design")
 
@@ -67,6 +66,7 @@ def download(name: str) -> Response:
 def preview(name: str) -> str:
     with database().read() as connection:
         study = study_for(connection, name, "viewer")
+    speak(study.texts.language)
     conditions, phase = study.play.condition_names(), request.args.get("phase", type=int)
     if (condition := request.args.get("condition", conditions[0])) not in conditions:
         abort(404)

@@ -15,6 +15,16 @@ class Input(NamedTuple):
     schema: Mapping[str, Any]
     value: Any
 
+    @property
+    def label(self) -> str:
+        return (
+            str(self.schema["title"]).capitalize().replace("Sona", "SONA").replace(" url", " URL")
+        )
+
+    @property
+    def help(self) -> str:
+        return str(self.schema["description"]).replace("`", "")
+
 
 def _widget(schema: Mapping[str, Any]) -> str:
     if "enum" in schema:

@@ -4,7 +4,6 @@ from importlib.metadata import version
 
 from flask import abort, flash, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from flask_babel import gettext
 from flask_login import current_user
 
 from forethought.admin.access import log, person_in, signed_in_blueprint, study_for
@@ -13,7 +12,7 @@ from forethought.admin.paging import Page
 from forethought.jobs import erasure, worker
 from forethought.play import comparison
 from forethought.store import answers, identities, jobs, participants, progress, twins
-from forethought.web import config, database
+from forethought.web import config, database, gettext
 
 blueprint = signed_in_blueprint("people", "/studies/<name>/participants")
 _LONGEST_NOTE = 5000

@@ -2,14 +2,13 @@
 
 from flask import abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from flask_babel import gettext
 from flask_login import current_user
 
 from forethought.admin.access import person_in, signed_in_blueprint, study_for
 from forethought.jobs.queue import enqueue
 from forethought.play import comparison
 from forethought.store import jobs, twins
-from forethought.web import config, database
+from forethought.web import config, database, gettext
 
 blueprint = signed_in_blueprint(
     "twins", "/studies/<name>/participants/<int(max=2147483647):number>"

@@ -6,7 +6,6 @@ from typing import Any, TypeVar
 
 from flask import Blueprint, abort, current_app, request
 from flask.typing import ResponseReturnValue
-from flask_babel import gettext
 from pydantic import ValidationError
 from werkzeug.exceptions import HTTPException
 
@@ -19,7 +18,7 @@ from forethought.store import erasure
 from forethought.store.database import Unavailable
 from forethought.studies import catalogue
 from forethought.tokens import digest
-from forethought.web import config, database
+from forethought.web import config, database, gettext, speak
 
 blueprint = Blueprint("api", __name__, url_prefix="/api")
 M = TypeVar("M", bound=Message)
@@ -34,6 +33,7 @@ def open_stream(name: str) -> dict[str, Any]:
     opening = _read(Opening)
     with database().read() as connection:
         study, person = paperwork.key_holder(connection, name, opening.key)
+        speak(study.texts.language)
         papers = paperwork.status(connection, study, person)
         is_done = person.status in ("finished", "withdrawn")
         is_paused = study.status in ("paused", "archived") and not person.is_bot and not is_done
@@ -54,6 +54,7 @@ def compare(name: str) -> dict[str, Any]:
     key = _read(Answers).key
     with database().read() as connection:
         study, person = paperwork.key_holder(connection, name, key)
+        speak(study.texts.language)
         return comparison.for_player(connection, study, person, gettext)
 
 

@@ -2,7 +2,6 @@
 
 from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
-from flask_babel import gettext
 
 from forethought.play import enrolment
 from forethought.play.enrolment import Arrival, TurnedAwayError
@@ -10,7 +9,7 @@ from forethought.play.pages import render, to_game, turn_away
 from forethought.store import identities
 from forethought.studies import catalogue
 from forethought.tokens import new_token, typed_card_code
-from forethought.web import database
+from forethought.web import database, gettext, speak
 
 blueprint = Blueprint("cards", __name__, url_prefix="/c")
 
@@ -27,6 +26,7 @@ def enter() -> ResponseReturnValue:
         if (child := identities.with_card(connection, code)) is None:
             return render_template("play/card.html", is_wrong=True), 404
         study = catalogue.get(connection, child.study)
+    speak(study.texts.language)
     if not child.guardian_consent:
         return turn_away(study, "no_consent")
     question = gettext("Do you want to play?")

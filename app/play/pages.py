@@ -10,7 +10,6 @@ from urllib.parse import urlencode
 
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from flask_babel import gettext
 from werkzeug import Response
 
 from forethought.play import enrolment, services
@@ -20,7 +19,7 @@ from forethought.store.tables import Record
 from forethought.studies import catalogue
 from forethought.studies.catalogue import Study
 from forethought.tokens import TOKEN_PATTERN, digest, new_token
-from forethought.web import database
+from forethought.web import database, gettext, speak
 
 blueprint = Blueprint("play", __name__, url_prefix="/s/<name>")
 _LAST_PLAYER = "forethought_player"
@@ -140,4 +139,6 @@ def _is_key(text: str) -> bool:
 
 def _study(name: str) -> Study:
     with database().read() as connection:
-        return catalogue.get(connection, name)
+        study = catalogue.get(connection, name)
+    speak(study.texts.language)
+    return study

@@ -11,6 +11,7 @@ from forethought.store.database import Connection, Database
 from forethought.store.tables import Record
 from forethought.studies import catalogue
 from forethought.studies.catalogue import Study
+from forethought.web import gettext, speak
 
 
 def key_holder(
@@ -47,7 +48,10 @@ def submit(database: Database, study_name: str, sent: Answers) -> dict[str, Any]
             for question in (q for q in study.questions if q.moment == sent.moment):
                 answer = sent.answers.get(question.name, "").replace("\x00", "").strip()
                 if not question.accepts(answer):
-                    raise InputError(f"Please check your answer to: {question.prompt}")
+                    speak(study.texts.language)
+                    raise InputError(
+                        gettext("Please check your answer to: %(prompt)s", prompt=question.prompt)
+                    )
                 about = {"question": question.name, "moment": sent.moment, "kind": question.kind}
                 rows.append({**about, "answer": answer or None})
             answers.add(connection, person.id, rows)

@@ -4,6 +4,8 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
+from forethought import languages
+
 MAX_QUESTIONS = 100
 MAX_ANSWER_LENGTH = 5000
 _LINE = r"^[^\x00-\x1f]*$"
@@ -38,10 +40,25 @@ class _Table(BaseModel):
         return value.strip().lower() if isinstance(value, str) else value
 
 
+def language_choices() -> list[str]:
+    return ["browser", *languages.available()]
+
+
 class Texts(_Table):
+    # Any text is valid here, so that a stored study outlives its language's file.
+    language: str = Field(
+        "browser",
+        description="The language of the game and its pages. With browser, each person's own.",
+        json_schema_extra=lambda schema: schema.update({"enum": [*language_choices()]}),
+    )
     consent: str = _markdown("What people agree to before they start. Empty asks for no consent.")
     instructions: str = _markdown("Shown once, before the game's own instructions.")
     debrief: str = _markdown("Shown at the end.")
+
+    @field_validator("language")
+    @classmethod
+    def _as_its_file_spells_it(cls, value: str) -> str:
+        return next((name for name in language_choices() if name.lower() == value.lower()), value)
 
 
 class Question(_Table):

@@ -11,6 +11,7 @@ from forethought.models.registry import find_task
 from forethought.store import studies
 from forethought.store.database import Connection
 from forethought.store.tables import Record
+from forethought.studies.around_play import language_choices
 from forethought.studies.design import NAME_PATTERN, Design, from_values
 
 
@@ -35,12 +36,15 @@ def is_name(text: str) -> bool:
 def create(connection: Connection, design: Design) -> Study:
     if studies.find(connection, design.name):
         raise InputError(f"There is already a study called {design.name}. Choose another name.")
-    check_earlier_studies(connection, design)
+    check_references(connection, design)
     studies.add(connection, design.name, status="open", **columns(design))
     return get(connection, design.name)
 
 
-def check_earlier_studies(connection: Connection, design: Design) -> None:
+def check_references(connection: Connection, design: Design) -> None:
+    """What a design names must exist when it is stored, though it can go later."""
+    if (language := design.texts.language) not in (choices := language_choices()):
+        raise InputError(f"language must be one of {', '.join(choices)}, not {language[:60]!r}.")
     for name in design.recruitment.turn_away:
         if not is_name(name) or not studies.find(connection, name):
             raise InputError(f"turn_away names {name!r}, but there is no such study.")

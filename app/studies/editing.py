@@ -19,7 +19,7 @@ def revise(connection: Connection, study: Study, design: Design) -> list[str]:
             "Someone has started, so the game, its instructions and its questions can no longer "
             "change. Make a copy of the study, and change that."
         )
-    catalogue.check_earlier_studies(connection, design)
+    catalogue.check_references(connection, design)
     if design.play != study.play:  # their moves were made under other rules
         erasure.delete_participants(connection, participants.bot_ids(connection, study.id))
     studies.change(connection, study.id, **catalogue.columns(design))
