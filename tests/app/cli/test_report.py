@@ -8,6 +8,7 @@ from forethought.exports.scores import read_scores
 from forethought.models.errors import InputError
 from forethought.store import participants
 
+from support.axe import violations
 from support.lab import read_csv
 
 HOSTILE = "=<script>alert(1)</script>"
@@ -29,7 +30,7 @@ def contents(folder):
 
 
 def test_a_report_on_bots_is_whole_and_says_so_and_the_next_replaces_it(
-    sqlite_lab, tmp_path, moves
+    sqlite_lab, tmp_path, moves, new_page
 ):
     sqlite_lab.add_study("knight", trials=12, first_block_trials=4)
     sqlite_lab.run("simulate", "study", "--participants", 9)
@@ -48,6 +49,8 @@ def test_a_report_on_bots_is_whole_and_says_so_and_the_next_replaces_it(
     assert "Beside the paper" not in page
     assert "are assumed" not in page
     assert len(read_csv(out / "fits.csv")) == 9 * 4
+    (tab := new_page()).goto((out / "index.html").as_uri())
+    assert violations(tab) == []
 
     moves.head(1).to_csv(tmp_path / "moves.csv")
     printed = sqlite_lab.run("report", tmp_path / "moves.csv", "--out", out)
