@@ -30,7 +30,7 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from forethought.models.knight import board as grid
 
 from support.lab import Lab
-from support.players import Adult, Child, Player, seat_adult
+from support.players import Adult, Child, Player, seat_adult, seat_child
 
 PACE = {"feedback_seconds": 0.05, "gap_seconds": 0.3}
 SETTINGS = {
@@ -45,15 +45,6 @@ FRAMES = """async (count) => {
   while (stamps.length < count) stamps.push(await new Promise(requestAnimationFrame));
   return stamps;
 }"""
-CLOCK_STEP = """() => {
-  const readings = new Set();
-  while (readings.size < 200) readings.add(performance.now());
-  return Math.min(...[...readings].slice(1).map((time, index) => time - [...readings][index]));
-}"""
-ISOLATION = {
-    "Cross-Origin-Opener-Policy": "same-origin",
-    "Cross-Origin-Embedder-Policy": "require-corp",
-}
 
 
 def now() -> float:
@@ -222,12 +213,10 @@ class Rig:
 
 
 def seat(task: str, lab: Lab, page: Page) -> Player:
-    url = lab.serve().url
     if task == "knight":
-        return seat_adult(lab, url, page, **SETTINGS[task])
-    lab.add_study(task, **SETTINGS[task])
-    child = Child(page, url)
-    child.read_instructions()
+        return seat_adult(lab, lab.serve().url, page, **SETTINGS[task])
+    child = seat_child(lab, lab.serve().url, page, **SETTINGS[task])
+    child.trial = 0  # the rig waits for the first trial itself
     return child
 
 
@@ -267,14 +256,6 @@ def measure(browser: Browser, screen: Screen, task: str, slowdown: int, trials: 
     ]
 
 
-def clock_step(browser: Browser, headers: dict[str, str]) -> float:
-    with browser.new_page() as page:
-        page.route("**", lambda route: route.fulfill(content_type="text/html", headers=headers))
-        page.goto("http://localhost/")
-        assert page.evaluate("crossOriginIsolated") == bool(headers)
-        return page.evaluate(CLOCK_STEP)
-
-
 @click.command(help=__doc__)
 @click.option("--trials", default=7, type=click.IntRange(3), help="Trials for each row.")
 def main(trials: int) -> None:
@@ -296,10 +277,7 @@ def main(trials: int) -> None:
         for task in SETTINGS:
             for slowdown in (1, 4):
                 print("|", " | ".join(measure(browser, screen, task, slowdown, trials)), "|")
-        print(
-            f"\nChromium {browser.version}. Its clock steps by {clock_step(browser, {}):.3f} ms, "
-            f"or {clock_step(browser, ISOLATION):.3f} ms with cross-origin isolation."
-        )
+        print(f"\nChromium {browser.version}")
         browser.close()
 
 

@@ -10,6 +10,7 @@ from pydantic import BaseModel
 from forethought.cli import main
 from forethought.exports.columns import COLUMNS, TABLES
 from forethought.models.registry import TASKS
+from forethought.studies.around_play import Question, Recruitment, Texts
 from forethought.studies.design import Heading
 from forethought.studies.fields import allowed, field_schemas
 
@@ -48,6 +49,9 @@ def reference() -> str:
     parts += ["## Study files", "At the top of the file:", settings(Heading)]
     for name, task in TASKS.items():
         parts += [f'### Under `[play]`, for `task = "{name}"`', settings(task.settings)]
+    around = {"[texts]": Texts, "[recruitment]": Recruitment, "[[questions]]": Question}
+    for heading, model in around.items():
+        parts += [f"### Under `{heading}`", settings(model)]
     tables = ((f"`{name}`", ", ".join(columns)) for name, columns in TABLES.items())
     columns = ((f"`{name}`", c.unit, c.description) for name, c in COLUMNS.items())
     parts += ["## Exported tables", table("table, columns", tables)]

@@ -61,7 +61,7 @@ COLUMNS = {
     "move_limit": Column("integer", "moves", "Moves allowed. Empty for no limit."),
     "deadline_ms": _ms("Play time allowed. Empty for no deadline."),
     "minimum_shown": _flag("Whether the player was shown the distance."),
-    "onset_ms": _ms("The participant's play time at the frame that first showed the trial."),
+    "onset_ms": _ms("The participant's play time at the start of the frame that drew the trial."),
     "duration_ms": _ms("Play time from start to end. Empty while in play."),
     "status": _label(
         "`playing`, `between_sessions`, `stopping` (the bell has rung, and the last moves are not "

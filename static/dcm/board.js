@@ -24,6 +24,7 @@ export async function createBoard(root, { ladders, has_sound, text }, input) {
   const [footprints, stars, flags] = ["footprints", "stars", "flags"].map((name) =>
     html("div", { class: `tally ${name}`, role: "img", hidden: "" }),
   );
+  const fewest = footprints.appendChild(html("b"));
   const turn = html("div", { class: "tally turn", hidden: "" });
   const day = meter();
   const feedback = html("div", { class: "feedback", hidden: "" });
@@ -77,6 +78,7 @@ export async function createBoard(root, { ladders, has_sound, text }, input) {
       scene.element.classList.remove("resting");
       showLadder(stage[1], stage[2]);
       day.show(progress.sessionShare);
+      fewest.textContent = trial.minimum_shown ? `${trial.distance}` : "";
       turn.hidden = true;
       movesShown = Infinity;
     },
@@ -95,7 +97,6 @@ export async function createBoard(root, { ladders, has_sound, text }, input) {
         minimum,
         fill(text.minimum, { count: minimum }),
       );
-      if (minimum) footprints.prepend(html("b", {}, `${minimum}`));
     },
 
     showVerdict({ outcome }, { stage: [phase, step, streak] }) {
@@ -141,9 +142,11 @@ export async function createBoard(root, { ladders, has_sound, text }, input) {
  * @param {string} label
  */
 function showTally(row, name, lit, total, label) {
-  const marks = Array.from({ length: total }, () => picture(name));
+  // Making a picture costs more than a slow tablet has to spare in a frame.
+  const marks = [...row.querySelectorAll("svg")];
+  for (const spare of marks.splice(total)) spare.remove();
+  while (marks.length < total) marks.push(row.appendChild(picture(name)));
   for (const [index, mark] of marks.entries()) mark.classList.toggle("lit", index < lit);
-  row.replaceChildren(...marks);
   row.setAttribute("aria-label", label);
   row.hidden = total === 0;
 }

@@ -64,7 +64,7 @@ export class Stream {
   }
 
   async sendAll() {
-    await null; // lets the input handler that added an event finish first
+    await pause(0); // lets the browser first draw the move that added an event
     while (this.standing !== "unknown") {
       if (!this.outbox.events.length && !this.needsTrials && !this.isAsking) break;
       this.isAsking = false;
