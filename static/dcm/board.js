@@ -143,6 +143,7 @@ export async function createBoard(root, { ladders, has_sound, text }, input) {
  */
 function showTally(row, name, lit, total, label) {
   // Making a picture costs more than a slow tablet has to spare in a frame.
+  /** @type {Element[]} */
   const marks = [...row.querySelectorAll("svg")];
   for (const spare of marks.splice(total)) spare.remove();
   while (marks.length < total) marks.push(row.appendChild(picture(name)));
