@@ -4,8 +4,6 @@ import { EMPTY } from "./scene.js";
 /** @import { Gesture, Input, Move } from "../play/types.js" */
 /** @import { Point, Scene } from "./scene.js" */
 
-// In the scene's units. A child's tap slides a little.
-const TAP_SLACK = 40;
 /** @type {Record<string, number>} */
 const ARROWS = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
 
@@ -23,10 +21,12 @@ export class Hand {
     this.legal = [];
     /** @type {{who: string, since: number} | null} In the hand, or chosen by a tap. */
     this.held = null;
-    /** @type {{id: number, from: Point, kind: "first tap" | "second tap" | "drag"} | null} */
+    /** @type {{id: number, type: string, from: Point, kind: "first tap" | "second tap" | "drag"} | null} */
     this.pointer = null;
     scene.element.addEventListener("pointerdown", (event) => this.press(event));
     scene.element.addEventListener("pointermove", (event) => this.slide(event));
+    // Only keys give the focus, so its ring needs no `:focus-visible`, which Safari 15.0 lacks.
+    scene.element.addEventListener("mousedown", (event) => event.preventDefault());
     for (const type of /** @type {const} */ (["pointerup", "pointercancel"])) {
       addEventListener(type, (event) => this.lift(event));
     }
@@ -49,6 +49,10 @@ export class Hand {
    * @param {PointerEvent} event
    */
   press(event) {
+    // A primary pointer is the only one of its type, so the last one has lifted unheard.
+    if (event.isPrimary && event.pointerType === this.pointer?.type) {
+      this.putBack("touch_cancelled", event.timeStamp);
+    }
     if (this.pointer || event.button !== 0 || !this.legal.length) return;
     const who = characterOf(event);
     if (who && who !== this.held?.who) {
@@ -57,8 +61,13 @@ export class Hand {
       this.scene.raise(who);
     }
     if (!this.held) return;
+    const from = this.scene.pointOf(event);
+    if (!who && this.scene.placeAt(from) < 0) {
+      // A near miss, or a resting thumb, leaves the character chosen.
+      return this.input.note("stray_click", { who: this.held.who }, event.timeStamp);
+    }
     const kind = who ? "first tap" : "second tap";
-    this.pointer = { id: event.pointerId, from: this.scene.pointOf(event), kind };
+    this.pointer = { id: event.pointerId, type: event.pointerType, from, kind };
     this.scene.element.setPointerCapture(event.pointerId);
   }
 
@@ -67,10 +76,9 @@ export class Hand {
     const { held, pointer } = this;
     if (!held || event.pointerId !== pointer?.id || pointer.kind === "second tap") return;
     const point = this.scene.pointOf(event);
-    if (Math.hypot(point.x - pointer.from.x, point.y - pointer.from.y) > TAP_SLACK) {
-      pointer.kind = "drag";
-    }
-    if (pointer.kind === "drag") this.scene.carry(held.who, point);
+    // A child's tap slides, so it is a drag only once it has left the house.
+    if (this.scene.placeAt(point) !== this.state.indexOf(held.who)) pointer.kind = "drag";
+    this.scene.carry(held.who, point.x - pointer.from.x, point.y - pointer.from.y);
   }
 
   /** @param {PointerEvent} event */
@@ -78,10 +86,10 @@ export class Hand {
     if (event.pointerId !== this.pointer?.id) return;
     if (event.type === "pointercancel") return this.putBack("touch_cancelled", event.timeStamp);
     this.slide(event);
-    const { kind } = this.pointer;
+    const { kind, from } = this.pointer;
     this.pointer = null;
-    if (kind === "first tap") return;
-    this.drop(this.scene.placeAt(this.scene.pointOf(event)), {
+    if (kind === "first tap") return this.scene.carry(`${this.held?.who}`, 0, 0);
+    this.drop(this.scene.placeAt(kind === "drag" ? this.scene.pointOf(event) : from), {
       input: `${event.pointerType}_${kind === "drag" ? "drag" : "tap"}`,
       timeStamp: event.timeStamp,
       pickedUp: this.held?.since,

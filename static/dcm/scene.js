@@ -72,11 +72,15 @@ export class Scene {
   }
 
   /**
+   * Draws a character this far from their place.
    * @param {string} who
-   * @param {Point} point
+   * @param {number} right
+   * @param {number} down
    */
-  carry(who, { x, y }) {
-    moveTo(/** @type {SVGElement} */ (this.pieces.get(who)), { x, y: y + PIECE.height / 2 });
+  carry(who, right, down) {
+    const piece = /** @type {SVGElement} */ (this.pieces.get(who));
+    const { x, y } = PLACES[Number(piece.dataset.at)];
+    moveTo(piece, { x: x + right, y: y + down });
   }
 
   /** @param {string} who */

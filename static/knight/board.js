@@ -37,18 +37,27 @@ export async function createBoard(root, { size, trials, keys, letters = [], text
     else input.note("stray_key", { key }, event.timeStamp);
   });
 
-  /** @param {PointerEvent} event */
-  function click({ target, button, isPrimary, pointerType, timeStamp }) {
+  /**
+   * @param {PointerEvent} event
+   * @param {Move[]} offered When the pointer came down.
+   */
+  function click({ target, button, isPrimary, pointerType, timeStamp }, offered) {
     const { cell } = /** @type {SVGElement} */ (target).dataset;
     if (!cell || button !== 0 || !isPrimary) return;
-    const move = legal.find(([action, to]) => action === "click" && to === cell);
+    const move =
+      offered === legal && legal.find(([action, to]) => action === "click" && to === cell);
     if (move) input.move(move, { input: `${pointerType}_tap`, timeStamp });
     else input.note("stray_click", { cell }, timeStamp);
   }
 
   // A touch counts when it lifts: until then the device can still find that it was a palm.
-  grid.element.onpointerdown = (event) => event.pointerType === "touch" || click(event);
-  grid.element.onpointerup = (event) => event.pointerType !== "touch" || click(event);
+  grid.element.onpointerdown = (down) => {
+    const offered = legal;
+    if (down.pointerType !== "touch") click(down, offered);
+    else if (down.isPrimary) {
+      grid.element.onpointerup = (up) => up.pointerId !== down.pointerId || click(up, offered);
+    }
+  };
 
   return {
     showTrial(shown, { points }) {

@@ -9,6 +9,16 @@ from support.players import MOVE, QUICK, TOMORROW, UNTAUGHT, Child, notes, seat_
 WON, LOST = ("face-happy", ""), ("face-thinking", "")
 
 
+def touchscreen(page):
+    device = page.context.new_cdp_session(page)
+
+    def touch(kind, *points):
+        fingers = [{"x": x, "y": y, "id": finger} for finger, (x, y) in enumerate(points)]
+        device.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
+
+    return touch
+
+
 def test_a_child_plays_from_phase_1_to_phase_4_and_the_export_is_what_they_saw(lab, url, new_page):
     lab.add_study("dcm", **UNTAUGHT, phase_1_move_limit=8)
     child = Child(new_page(), url)
@@ -72,12 +82,7 @@ def test_a_drop_that_is_no_move_is_logged_apart(lab, url, new_page):
 
 def test_a_finger_drags_and_a_second_finger_or_a_cancelled_touch_makes_no_move(lab, url, new_page):
     child = seat_child(lab, url, new_page(has_touch=True, viewport={"width": 360, "height": 640}))
-    device = child.page.context.new_cdp_session(child.page)
-
-    def touch(kind, *points):
-        fingers = [{"x": x, "y": y, "id": finger} for finger, (x, y) in enumerate(points)]
-        device.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
-
+    touch = touchscreen(child.page)
     state, (who, after) = child.look()[0], child.choice()
     other = next(piece for piece in "GBC" if piece != who)
     piece, bystander = (child.middle(f'[data-piece="{name}"]') for name in (who, other))
@@ -90,6 +95,39 @@ def test_a_finger_drags_and_a_second_finger_or_a_cancelled_touch_makes_no_move(l
         assert child.look()[0] == expected
     child.wait_until_saved()
     assert pick(lab.tables()["moves"], "action state_after input") == [(who, after, "touch_drag")]
+
+
+def test_a_slip_of_the_hand_neither_makes_a_move_nor_loses_one(lab, url, new_page):
+    child = seat_child(lab, url, page := new_page(has_touch=True), min_distance=5)
+    touch, state, (who, after) = touchscreen(page), child.look()[0], child.choice()
+    x, y = piece = child.middle(f'[data-piece="{who}"]')
+    house, sky = child.middle(f'[data-place="{state.index("_")}"]'), (450, 110)
+    other = next(place for place in range(4) if state[place] not in (who, "_"))
+    left, top = child.middle(f'[data-place="{other}"]')
+
+    def swipe(start, end):
+        touch("touchStart", start)
+        touch("touchMove", end)
+        touch("touchEnd")
+
+    page.evaluate(
+        "addEventListener('pointerup', (e) => e.stopPropagation(), {capture: true, once: true})"
+    )
+    swipe(piece, sky)  # and the page never hears that the finger has lifted
+    swipe(house, house)
+    assert child.look()[0] == state, "a lost finger made a move"
+
+    swipe(piece, piece)
+    swipe((left, top - 70), house)  # from the roof of somebody else's house
+    assert child.look()[0] == state, "the wrong character moved"
+
+    swipe(piece, (x + 40, y))  # a tap that slides
+    swipe(sky, sky)  # a tap that misses
+    touch("touchStart", sky)  # a resting thumb
+    touch("touchStart", sky, house)
+    touch("touchEnd")
+    child.wait_until_saved()
+    assert pick(lab.tables()["moves"], "state_after input") == [(after, "touch_tap")]
 
 
 def test_a_pen_drags(lab, url, new_page):

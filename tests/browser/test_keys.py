@@ -78,3 +78,15 @@ def test_a_touch_on_the_grid_counts_when_it_lifts_and_not_if_it_is_cancelled(lab
     expect(adult.page.locator(".frog")).to_have_attribute("data-at", cell)
     adult.wait_until_saved()
     assert pick(lab.tables()["moves"], "state_after input") == [(cell, "touch_tap")]
+
+
+def test_a_finger_that_came_down_before_the_trial_makes_no_move(lab, url, new_page):
+    adult = seat_adult(lab, url, new_page(has_touch=True), "planning", gap_seconds=1)
+    device = adult.page.context.new_cdp_session(adult.page)
+    box = adult.page.locator('[data-cell="i10"]').bounding_box()
+    finger = {"x": box["x"] + 9, "y": box["y"] + 9}
+    device.send("Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [finger]})
+    adult.next_trial()
+    device.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    adult.wait_until_saved()
+    assert (lab.tables()["moves"], notes(lab, "stray_click")) == ([], [{"cell": "i10"}])

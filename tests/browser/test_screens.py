@@ -41,6 +41,7 @@ def test_the_board_fits_every_screen_and_does_not_move_under_fingers(lab, url, n
         stage = page.locator(".stage").bounding_box()
         assert min(stage["width"], stage["height"]) > 0.6 * min(width, height)
         assert all(piece.bounding_box()["width"] > 75 for piece in page.locator(".piece").all())
+        assert len({key.bounding_box()["y"] for key in page.locator(".hint kbd").all()}) <= 1
 
 
 def test_no_screen_of_either_game_has_an_axe_violation(lab, url, new_page):
@@ -79,6 +80,8 @@ def test_no_screen_of_either_game_has_an_axe_violation(lab, url, new_page):
     child.solve()
     expect(page.get_by_role("status")).to_have_text("Everyone is home!")
     assert found + violations(page) == []
+    page.set_viewport_size({"width": 360, "height": 640})
+    assert page.locator(".feedback").bounding_box()["width"] < 130  # it hides no character
 
 
 @pytest.mark.parametrize("task", ["dcm", "knight"])
