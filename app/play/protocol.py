@@ -85,6 +85,7 @@ class Batch(Message):
 class Opening(Message):
     key: Token
     today: date
+    stream: Token | None = None  # a token of the page's choice makes the request safe to repeat
 
 
 class Answers(Message):

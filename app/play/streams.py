@@ -36,12 +36,17 @@ class Receipt(NamedTuple):
 
 
 def open_stream(database: Database, study: str, opening: Opening) -> Opened:
-    token = new_token()
+    token = opening.stream or new_token()
     with database.write() as connection:
         player = store.lock_by_key(connection, study, opening.key)
         if player is None:
             raise UnknownTokenError(opening.key)
         replay = _replay(player)
+        if known := store.lock_by_stream(connection, digest(token)):
+            # A request that the network held up must not take the game from its own page.
+            if known.id != player.id:
+                raise UnknownTokenError(token)
+            return Opened(token, player.pseudonym, replay)
         replay.interrupt()
         due = replay.due(opening.today)
         replay.position.is_hidden, replay.position.may_move = False, due in ("play", "left", "bell")

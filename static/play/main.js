@@ -11,7 +11,7 @@ import { doPaperwork } from "./paperwork.js";
 import { Schedule } from "./schedule.js";
 import { Screens } from "./screens.js";
 import { Session } from "./session.js";
-import { Stream } from "./stream.js";
+import { newToken, Stream } from "./stream.js";
 
 /** @import { Board, CreateBoard, Paperwork, View } from "./types.js" */
 
@@ -40,7 +40,8 @@ async function main() {
   for (const outbox of Outbox.leftBehind(page.events)) await new Stream(network, outbox).flush();
 
   const day = today();
-  const opened = await network.post(page.open, () => ({ key, today: day }));
+  const opening = { key, today: day, stream: newToken() };
+  const opened = await network.post(page.open, () => opening);
   if (opened.status !== 200) return screens.end("unknown");
   /** @type {View} */
   const view = opened.body;

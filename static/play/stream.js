@@ -7,6 +7,11 @@ import { pause } from "./network.js";
 
 const BATCH_EVENTS = 200;
 
+export function newToken() {
+  const bytes = crypto.getRandomValues(new Uint8Array(16));
+  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
 /** Sends an outbox, one request at a time, and drops only what the server has acknowledged. */
 export class Stream {
   /**

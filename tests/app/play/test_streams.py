@@ -187,3 +187,17 @@ def test_a_withdrawal_counts_even_from_a_page_that_was_superseded(lab, page):
         "withdrawn",
     )
     assert pick(lab.tables()["participants"], "status excluded") == [("withdrawn", "TRUE")]
+
+
+def test_a_late_repeat_of_an_opening_takes_nothing_over_and_opens_no_one_elses_stream(lab, page):
+    def open_again(key):
+        opening = {"key": key, "today": page.today, "stream": page.view["stream"]}
+        return page.client.post("/api/studies/study/streams", json=opening)
+
+    stranger = Page(page.client)
+    page.start_trial().send()
+    before = lab.tables()
+    assert open_again(page.key).json["stream"] == page.view["stream"]
+    assert open_again(stranger.key).status_code == 403
+    assert lab.tables() == before
+    assert page.solve().send() == "ok"
