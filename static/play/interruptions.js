@@ -57,6 +57,22 @@ export function watchVisibility(session) {
 }
 
 /**
+ * While events exist only in memory, the offline note asks to keep the page, and so does the browser.
+ * @param {Session} session
+ */
+export function guardUnstored({ stream, screens }) {
+  const note = find(screens.root, "#offline span");
+  stream.onOutboxChange = () => {
+    if (note.hidden === stream.outbox.isOnlyInMemory) note.hidden = !note.hidden;
+  };
+  addEventListener("beforeunload", (event) => {
+    if (!stream.outbox.isOnlyInMemory) return;
+    event.preventDefault();
+    event.returnValue = true; // for Chrome before 119
+  });
+}
+
+/**
  * Tells the server that this page will make no more moves.
  * @param {Session} session
  */

@@ -53,6 +53,7 @@ async function main() {
   const stream = new Stream(network, new Outbox(page.events, view.stream), schedule);
   const session = new Session(view, stream, schedule, screens);
   stream.onLost = () => interruptions.startOver(session);
+  interruptions.guardUnstored(session);
   if (due === "left" || due === "bell") {
     session.end(due);
     return interruptions.startOver(session);

@@ -16,6 +16,7 @@ export class Outbox {
     this.token = token;
     /** @type {NumberedEvent[]} */
     this.events = [];
+    this.lastUnstored = 0;
   }
 
   /**
@@ -39,7 +40,16 @@ export class Outbox {
   /** @param {NumberedEvent} event */
   add(event) {
     this.events.push(event);
-    withStorage(() => localStorage.setItem(this.key(event), JSON.stringify(event)));
+    try {
+      localStorage.setItem(this.key(event), JSON.stringify(event));
+    } catch {
+      this.lastUnstored = event.n;
+    }
+  }
+
+  /** Storage is blocked or full, and closing the page would lose an event. */
+  get isOnlyInMemory() {
+    return this.events.length > 0 && this.events[0].n <= this.lastUnstored;
   }
 
   /** @param {number} acknowledged */

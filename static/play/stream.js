@@ -31,6 +31,7 @@ export class Stream {
     /** Called once, when the server no longer counts this page's events. */
     this.onLost = () => {};
     this.onBell = () => {};
+    this.onOutboxChange = () => {};
     this.isAsking = false;
     /** @type {Promise<void> | null} */
     this.sending = null;
@@ -39,6 +40,7 @@ export class Stream {
   /** @param {PlayEvent} event */
   add(event) {
     this.outbox.add({ n: ++this.count, ...event });
+    this.onOutboxChange();
     this.flush();
   }
 
@@ -83,6 +85,7 @@ export class Stream {
       }
       if (status === 200) this.outbox.dropThrough(body.acknowledged);
       if (status === 410) this.outbox.dropThrough(Infinity); // the participant was erased
+      this.onOutboxChange();
       if (body.ahead) this.schedule?.extend(body.ahead);
       this.takeStanding(status === 200 ? body.standing : "unknown");
       if (body.bell && this.standing === "ok") this.onBell();

@@ -5,21 +5,7 @@ from itertools import count
 from playwright.sync_api import expect
 
 from support.lab import pick
-from support.players import MOVE, Adult, seat_adult
-
-
-def play(adult, trials):
-    for _ in range(trials):
-        adult.next_trial()
-        adult.solve()
-
-
-def close_offline(adult):
-    # A closing page's last requests outlive the page, and with it the emulated outage.
-    adult.page.evaluate(
-        "() => { navigator.sendBeacon = window.fetch = () => new Promise(() => {}); }"
-    )
-    adult.page.goto("about:blank")
+from support.players import MOVE, Adult, close_offline, play, seat_adult
 
 
 def test_a_reload_goes_on_inside_the_trial_with_the_time_that_was_left(lab, url, new_page):

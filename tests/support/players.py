@@ -188,5 +188,19 @@ def seat_child(lab, url, page, **settings):
     return child
 
 
+def play(player, trials):
+    for _ in range(trials):
+        player.next_trial()
+        player.solve()
+
+
+def close_offline(player):
+    # A closing page's last requests outlive the page, and with it the emulated outage.
+    player.page.evaluate(
+        "() => { navigator.sendBeacon = window.fetch = () => new Promise(() => {}); }"
+    )
+    player.page.goto("about:blank")
+
+
 def notes(lab, kind):
     return [json.loads(e["detail"] or "{}") for e in lab.tables()["events"] if e["type"] == kind]
