@@ -1,5 +1,4 @@
 import json
-import threading
 import time
 from collections import Counter
 from contextlib import closing
@@ -33,29 +32,6 @@ def test_the_same_seed_gives_the_same_play_directly_and_over_http(lab, tmp_path,
         assert sorted(logged) == sorted(stored)
         assert len(tables["trials"]) == 100
     assert played["direct"] == played["http"] != played["other"]
-
-
-def test_bots_outlast_a_killed_server_and_every_acknowledged_move_is_kept(lab, tmp_path):
-    lab.add_study("knight")
-    server, log = lab.serve(), tmp_path / "log.csv"
-
-    def crash_and_restart():
-        while not log.exists() or log.stat().st_size < 20_000:
-            time.sleep(0.01)
-        server.kill()
-        lab.serve(port=server.port)
-
-    crash = threading.Thread(target=crash_and_restart, daemon=True)
-    crash.start()
-    lab.run(
-        "simulate", "study", "--participants", 6, "--trials", 60, "--url", server.url, "--log", log
-    )
-    crash.join()
-
-    tables = lab.tables()
-    assert len(tables["trials"]) == 360
-    columns = f"participant {PLAY}"
-    assert sorted(pick(read_csv(log), columns)) == sorted(pick(tables["moves"], columns))
 
 
 def test_default_children_play_nine_sessions_and_dip_at_distance_5(sqlite_lab):

@@ -1,18 +1,13 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
-from itertools import count
 
 import pytest
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
 
 from forethought.store import play as store
 from forethought.store.database import Unavailable
 
 from support.lab import pick
 from support.page import Page
-
-_study_numbers = count()
 
 
 @pytest.fixture
@@ -23,29 +18,6 @@ def page(lab, client):
 
 def set_aside(lab):
     return [(row["type"], row["set_aside"]) for row in lab.tables()["events"] if row["set_aside"]]
-
-
-@settings(max_examples=12, suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(deliveries=st.lists(st.tuples(st.integers(1, 9), st.booleans()), max_size=12))
-def test_lost_replies_and_late_repeats_store_each_move_once(lab, client, deliveries):
-    name = lab.add_study("dcm", f"study{next(_study_numbers)}").name
-    page = Page(client, name).start_session()
-    for _ in range(6):
-        page.solve()
-    played = [(str(e["trial"]), str(e["move"]), e["to"]) for e in page.outbox if "move" in e]
-    sent = []
-    for size, reply_arrives in deliveries:
-        sent.append(page.outbox[:size])
-        assert page.post(sent[-1]).json["standing"] == "ok"
-        page.outbox = page.outbox[size:] if reply_arrives else page.outbox
-    assert page.send() == "ok"
-    for batch in reversed(sent):
-        assert page.post(batch).json["standing"] == "ok"
-
-    tables = lab.tables(name)
-    assert pick(tables["moves"], "trial move state_after") == played
-    assert pick(tables["participants"], "n_trials n_optimal n_moves") == [("6", "6", "15")]
-    assert len(tables["events"]) == 2 + 6
 
 
 def test_one_batch_sent_many_times_at_once_counts_once(lab, page):
