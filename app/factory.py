@@ -71,7 +71,7 @@ def create_app(config: Config | None = None) -> Flask:
     database = Database(config)
     app.extensions.update(config=config, database=database)
     if config.behind_proxy:
-        app.wsgi_app = ProxyFix(app.wsgi_app, x_for=0, x_host=1, x_prefix=1)  # type: ignore[method-assign]
+        app.wsgi_app = ProxyFix(app.wsgi_app, x_for=1, x_host=1, x_prefix=1)  # type: ignore[method-assign]
 
     Compress(app)
     # Not Jinja's i18n extension, which would trust a translation as markup.
@@ -95,6 +95,7 @@ def create_app(config: Config | None = None) -> Flask:
         database.ping()
         return {"status": "ok"}
 
+    app.before_request(api.refuse_large_body)
     app.after_request(_add_headers)
     app.register_error_handler(HTTPException, _error_page)
     app.register_error_handler(UnknownStudyError, lambda _: _error_page(NotFound()))

@@ -15,8 +15,7 @@ from forethought.tokens import digest, new_token
 MIN_PASSWORD_LENGTH = 10
 INVITATION_LIFETIME = timedelta(days=7)
 _NAME_PATTERN = r"\w[\w .@+-]{0,79}"
-_MAX_FAILURES = 10
-_FAILURE_WINDOW = timedelta(minutes=15)
+MAX_WRONG_PASSWORDS = 10
 
 
 def create(
@@ -44,9 +43,8 @@ def sign_in(database: Database, name: str, password: str) -> Record:
     name = _normal(name)
     # The attempt counts before it is checked, so that guesses sent together are all counted.
     with database.write() as connection:
-        if store.recent_failures(connection, digest(name), _FAILURE_WINDOW) >= _MAX_FAILURES:
+        if not store.add_failure(connection, digest(name), MAX_WRONG_PASSWORDS):
             raise InputError("Too many wrong passwords. Try again in 15 minutes.")
-        store.add_failure(connection, digest(name))
         account = store.find(connection, name) if re.fullmatch(_NAME_PATTERN, name) else None
     if account is None:
         generate_password_hash(password)  # an unknown name takes as long as a known one

@@ -2,12 +2,13 @@
 
 import tempfile
 from pathlib import Path
+from typing import Annotated
 
 from flask import abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_login import current_user
 from markupsafe import Markup
-from pydantic import TypeAdapter, ValidationError
+from pydantic import Field, TypeAdapter, ValidationError
 
 from forethought.admin.access import log, signed_in_blueprint, study_for
 from forethought.jobs import erasure
@@ -20,7 +21,9 @@ from forethought.studies.design import from_values
 from forethought.web import config, database, gettext
 
 blueprint = signed_in_blueprint("classes", "/studies/<name>/classes")
-_CHILDREN = TypeAdapter(list[roster.Child])
+_CHILDREN = TypeAdapter[list[roster.Child]](
+    Annotated[list[roster.Child], Field(max_length=roster.MAX_CHILDREN)]
+)
 _CLASS = "/<int(max=1000000):number>"
 
 

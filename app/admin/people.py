@@ -15,13 +15,13 @@ from forethought.store import answers, identities, jobs, participants, progress,
 from forethought.web import config, database, gettext
 
 blueprint = signed_in_blueprint("people", "/studies/<name>/participants")
-_LONGEST_NOTE = 5000
+LONGEST_NOTE = 5000
 
 
 @blueprint.get("")
 def table(name: str) -> str:
     wanted: dict[str, object] = {k: v.replace("\x00", "").strip() for k, v in request.args.items()}
-    wanted["class_number"] = min(request.args.get("class_number", 0, type=int), 10**6)
+    wanted["class_number"] = max(0, min(request.args.get("class_number", 0, type=int), 10**6))
     sort = request.args.get("sort", "-last_seen_at")
     if (column := sort.removeprefix("-")) not in progress.SORTABLE:
         abort(400)
@@ -78,8 +78,8 @@ def annotate(name: str, number: int) -> ResponseReturnValue:
     note, reason = (
         request.form.get(field, "").replace("\x00", "").strip() for field in ("note", "reason")
     )
-    if max(len(note), len(reason)) > _LONGEST_NOTE:
-        abort(400, f"A note or a reason can have at most {_LONGEST_NOTE:,} characters.")
+    if max(len(note), len(reason)) > LONGEST_NOTE:
+        abort(400, f"A note or a reason can have at most {LONGEST_NOTE:,} characters.")
     with database().write() as connection:
         study = study_for(connection, name, "editor")
         found = person_in(connection, study, number)

@@ -50,30 +50,31 @@ def sign_in() -> ResponseReturnValue:
     return page, 403 if problem else 200
 
 
-@blueprint.route("/welcome/<token>", methods=["GET", "POST"])
-def welcome(token: str) -> ResponseReturnValue:
-    account = problem = None
+@blueprint.get("/welcome")
+def welcome(problem: str | None = None) -> str:
+    """An invitation carries its token after `#`, which is in no request or log."""
+    shortest = accounts.MIN_PASSWORD_LENGTH
+    return render_template("admin/welcome.html", problem=problem, shortest=shortest)
+
+
+@blueprint.post("/welcome")
+def join() -> ResponseReturnValue:
+    account = current_user.account if current_user.is_authenticated else None
     try:
         with database().write() as connection:
-            invitation = store.find_invitation(connection, digest(token))
+            invitation = store.find_invitation(connection, digest(request.form["token"]))
             if invitation is None:
-                abort(410, "This link has been used, or it has expired.")
-            if request.method == "POST":
-                account = current_user.account if current_user.is_authenticated else None
-                account = account or accounts.create(
-                    connection,
-                    request.form["name"],
-                    request.form["password"],
-                    is_administrator=invitation.study_id is None,
-                )
-                accounts.accept(connection, invitation, account)
+                abort(410, "This link has been used, has expired, or was not copied whole.")
+            account = account or accounts.create(
+                connection,
+                request.form["name"],
+                request.form["password"],
+                is_administrator=invitation.study_id is None,
+            )
+            accounts.accept(connection, invitation, account)
     except InputError as error:
-        problem = str(error)
-    if account:
-        return _enter(account)
-    shortest = accounts.MIN_PASSWORD_LENGTH
-    page = render_template("admin/welcome.html", problem=problem, shortest=shortest)
-    return page, 400 if problem else 200
+        return welcome(str(error)), 400
+    return _enter(account)
 
 
 @blueprint.post("/sign-out")

@@ -36,7 +36,7 @@ def invite(name: str) -> str:
         study = study_for(connection, name, "editor")
         token = accounts.invite(connection, study.id, role)
         log(connection, study, f"invited a new {role}")
-    return page(name, url_for("admin.signin.welcome", token=token, _external=True))
+    return page(name, url_for("admin.signin.welcome", _anchor=token, _external=True))
 
 
 @blueprint.post("/cancel")

@@ -48,7 +48,7 @@ def serve(host: str, port: int, demo: bool) -> None:
     links = {f"Play {study.name}": f"{base}/s/{study.name}" for study in studies}
     links["Dashboard"] = f"{base}/admin"
     if invitation:
-        links["Make your account (works once)"] = f"{base}/admin/welcome/{invitation}"
+        links["Make your account (works once)"] = f"{base}/admin/welcome#{invitation}"
     width = max(map(len, links))
     lines = (f"  {label:{width}}  {link}" for label, link in links.items())
     app = create_app()
@@ -91,7 +91,7 @@ def _run(app: "Flask", listener: socket.socket) -> None:
         "worker_connections": 4000,
         "keepalive": 15,
         "graceful_timeout": 5,
-        "loglevel": "warning",
+        "loglevel": "error",  # its warnings name the address of whoever sent a bad request
         "control_socket_disable": True,
         "forwarded_allow_ips": "",
     }

@@ -3,24 +3,21 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
-from zipfile import BadZipFile, ZipFile, is_zipfile
+from typing import Any, NamedTuple
+from zipfile import is_zipfile
 
 import numpy as np
 import pandas as pd
 
 from forethought.exports.cells import FORMULA_STARTS
+from forethought.exports.limits import LARGE, MAX_COLUMNS, MAX_LINE, Limits, require_within
+from forethought.exports.xlsx import open_workbook
 from forethought.models.errors import InputError
 
-if TYPE_CHECKING:
-    from python_calamine import CalamineWorkbook
-
-MAX_BYTES = 500_000_000  # also once unpacked
-MAX_ROWS = 5_000_000
 _ROWS_ABOVE_HEADER = 50
 _SEPARATORS = ",;\t| "
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
@@ -30,6 +27,7 @@ class Wanted(NamedTuple):
     required: Sequence[str]
     optional: Sequence[str] = ()
     others: bool = False  # whether to keep every other column that has a heading
+    limits: Limits = LARGE
 
     @property
     def names(self) -> list[str]:
@@ -69,8 +67,7 @@ def read_table(path: Path, wanted: Wanted, sheets: Sequence[str] = ()) -> pd.Dat
 
     In a workbook, they are sought in `sheets`, or else in all.
     """
-    _require_within(path.stat().st_size, MAX_BYTES, "bytes")
-    content = path.read_bytes()
+    content = _content(path, wanted.limits)
     if content.startswith(b"PK\x03\x04"):
         return _tidy(_read_workbook(content, wanted, sheets), wanted)
     reader = _read_parquet if content.startswith(b"PAR1") else _read_text
@@ -81,9 +78,13 @@ def sheet_names(path: Path) -> list[str]:
     """Empty unless the file is a workbook."""
     if not is_zipfile(path):
         return []
-    _require_within(path.stat().st_size, MAX_BYTES, "bytes")
-    with _workbook(path.read_bytes()) as book:
+    with open_workbook(_content(path, LARGE), LARGE) as book:
         return book.sheet_names
+
+
+def _content(path: Path, limits: Limits) -> bytes:
+    require_within(path.stat().st_size, limits.n_bytes, "bytes")
+    return path.read_bytes()
 
 
 def take_table(frame: pd.DataFrame, wanted: Wanted) -> pd.DataFrame:
@@ -102,20 +103,29 @@ def _read_text(content: bytes, wanted: Wanted) -> pd.DataFrame:
     if decoded is None or content.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError("The file is not CSV, XLSX or Parquet. Save it as one of these.")
     text = io.StringIO(str(decoded), newline=None)
-    top = [line[:100_000] for line in islice(text, _ROWS_ABOVE_HEADER)] or [""]
+    require_within(max(map(len, text), default=0), MAX_LINE, "characters in a line")
+    text.seek(0)
+    top = list(islice(text, _ROWS_ABOVE_HEADER)) or [""]
     header, above, separator = min(
         (
             (next(csv.reader([line], delimiter=separator, skipinitialspace=True), []), i, separator)
             for i, line in enumerate(top)
             for separator in _SEPARATORS
         ),
-        key=lambda candidate: len(wanted.missing(candidate[0])),
+        key=lambda candidate: len(wanted.missing(candidate[0][:MAX_COLUMNS])),
     )
+    require_within(len(header), MAX_COLUMNS, "columns")
     places = wanted.places(header)
     text.seek(0)
     for _ in range(above):
         text.readline()
+    start, skips_spaces = text.tell(), separator != "\t"
     try:
+        # pandas pads rows to the widest, so a small file can make a huge table.
+        rows = csv.reader(text, delimiter=separator, skipinitialspace=skips_spaces)
+        widths = Counter(map(len, islice(rows, wanted.limits.rows + 2)))
+        wanted.limits.require_shape(widths.total() - 1, max(widths))
+        text.seek(start)
         # The header is read as a row too, which tells pandas how wide the table is.
         frame = pd.read_csv(
             text,
@@ -125,28 +135,17 @@ def _read_text(content: bytes, wanted: Wanted) -> pd.DataFrame:
             dtype=str,
             na_filter=False,
             skip_blank_lines=False,
-            skipinitialspace=separator != "\t",
-            nrows=MAX_ROWS + 2,
+            skipinitialspace=skips_spaces,
         )
-    except ValueError as error:
+    except InputError:
+        raise
+    except (ValueError, csv.Error) as error:
         raise InputError(f"The file cannot be read as a table: {str(error).strip()}") from None
     return frame.rename(columns=places).set_axis(frame.index + above + 1).iloc[1:]
 
 
-@contextmanager
-def _workbook(content: bytes) -> Iterator["CalamineWorkbook"]:
-    from python_calamine import CalamineError, CalamineWorkbook
-
-    try:
-        unpacked = sum(entry.file_size for entry in ZipFile(io.BytesIO(content)).infolist())
-        _require_within(unpacked, MAX_BYTES, "bytes once unpacked")
-        yield CalamineWorkbook.from_filelike(io.BytesIO(content))
-    except (BadZipFile, CalamineError):
-        raise InputError("The file is zipped, but is no XLSX workbook. Unzip it first.") from None
-
-
 def _read_workbook(content: bytes, wanted: Wanted, names: Sequence[str]) -> pd.DataFrame:
-    with _workbook(content) as book:
+    with open_workbook(content, wanted.limits) as book:
         sheets = {
             name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(
                 skip_empty_area=False
@@ -154,6 +153,9 @@ def _read_workbook(content: bytes, wanted: Wanted, names: Sequence[str]) -> pd.D
             or [[]]
             for name in names or book.sheet_names
         }
+
+    if not sheets:
+        raise InputError("The workbook has no sheets.")
 
     def lack(row: Sequence[object]) -> int:
         return len(wanted.missing(row))
@@ -172,27 +174,14 @@ def _read_workbook(content: bytes, wanted: Wanted, names: Sequence[str]) -> pd.D
 
 
 def _read_parquet(content: bytes, wanted: Wanted) -> pd.DataFrame:
-    from pyarrow import ArrowException, parquet
+    from forethought.exports.parquet import read_columns
 
-    try:
-        file = parquet.ParquetFile(io.BytesIO(content))
-        _require_within(file.metadata.num_rows, MAX_ROWS, "rows")
-        places = wanted.places(names := file.schema_arrow.names)
-        table = file.read([names[place] for place in places])
-    except (ArrowException, OSError) as error:
-        raise InputError(f"The Parquet file is damaged: {str(error).splitlines()[0]}") from None
-    frame: pd.DataFrame = table.to_pandas(ignore_metadata=True, integer_object_nulls=True)
-    return frame.set_axis(list(places.values()), axis="columns").set_axis(frame.index + 1)
-
-
-def _require_within(count: int, limit: int, unit: str) -> None:
-    if count > limit:
-        raise InputError(f"A table can have at most {limit:,} {unit}. Split it by participant.")
+    return read_columns(content, wanted.places, wanted.limits)
 
 
 def _tidy(frame: pd.DataFrame, wanted: Wanted) -> pd.DataFrame:
     """Without empty rows, and without the header where files were pasted together."""
-    _require_within(len(frame), MAX_ROWS, "rows")
+    require_within(len(frame), wanted.limits.rows, "rows")
     names = dict.fromkeys([*wanted.names, *frame.columns])
     text = pd.DataFrame({name: _as_text(frame[name]) for name in names if name in frame})
     first = text.columns[0]

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
 
+from forethought.exports.limits import SMALL
 from forethought.exports.reader import Wanted, read_table
 from forethought.models.errors import InputError
 from forethought.studies.roster import MAX_CHILDREN, Child
@@ -36,7 +37,7 @@ def _one_line(text: str) -> str:
 
 class _Roster(Wanted):
     def find(self, header: Iterable[object]) -> dict[int, str]:
-        words = [re.sub(r"[\W_]", "", _plain(cell)) for cell in header]
+        words = [re.sub(r"[\W_]", "", _plain(str(cell)[:500])) for cell in header]
         found = {
             place: name
             for place, word in enumerate(words)
@@ -50,7 +51,8 @@ class _Roster(Wanted):
 
 def read_roster(path: Path, class_name: str) -> tuple[list[Child], list[str]]:
     """The children, and a line for each row that was left out. `class_name` fills in for none."""
-    table = read_table(path, _Roster(["name"], ["last_name", "class", "section", "consent", "id"]))
+    optional = ["last_name", "class", "section", "consent", "id"]
+    table = read_table(path, _Roster(["name"], optional, limits=SMALL))
     if len(table) > MAX_CHILDREN:
         raise InputError(f"A roster can have at most {MAX_CHILDREN:,} rows. Upload it in parts.")
     children: dict[str, Child] = {}

@@ -6,13 +6,14 @@ from pathlib import Path
 import pandas as pd
 
 from forethought.exports import values
+from forethought.exports.limits import SMALL
 from forethought.exports.reader import Wanted, read_table
 from forethought.exports.sources import naming
 from forethought.models.dataset import Dataset
 from forethought.models.errors import InputError
 from forethought.models.moves import refuse
 
-_WANTED = Wanted(["participant"], ["class"], others=True)
+_WANTED = Wanted(["participant"], ["class"], others=True, limits=SMALL)
 
 
 def read_scores(path: Path, data: Dataset) -> tuple[Dataset, pd.DataFrame, list[str]]:

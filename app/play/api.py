@@ -91,6 +91,16 @@ def add_bot(name: str) -> dict[str, Any]:
     return {"condition": bot.condition}
 
 
+def refuse_large_body() -> None:
+    """For every route. Werkzeug would cut a chunked body off at its limit, and pass on the rest."""
+    limit = current_app.config["MAX_CONTENT_LENGTH"]
+    if request.blueprint == blueprint.name:
+        limit = MAX_REQUEST_BYTES
+    request.max_content_length = limit + 1
+    if (request.content_length or len(request.get_data())) > limit:
+        abort(413, f"That is too large. This address takes at most {limit:,} bytes.")
+
+
 def _require_bot_key() -> None:
     shown = request.headers.get("Authorization", "")
     if not hmac.compare_digest(shown.encode(), f"Bearer {config().bot_key}".encode()):
@@ -100,7 +110,6 @@ def _require_bot_key() -> None:
 
 
 def _read(kind: type[M]) -> M:
-    request.max_content_length = MAX_REQUEST_BYTES
     try:
         return kind.model_validate_json(request.get_data())
     except ValidationError as error:
@@ -120,6 +129,11 @@ def _unknown_token(error: Exception) -> ResponseReturnValue:
         if erasure.is_erased(connection, digest(str(error))):
             return {"error": "This participant has been erased. Drop their events."}, 410
     return {"error": "This server does not know that key or stream."}, 403
+
+
+@blueprint.errorhandler(streams.FullError)
+def _full(error: streams.FullError) -> ResponseReturnValue:
+    return {"error": str(error)}, 429  # a page keeps its events, which after a 400 it would not
 
 
 @blueprint.errorhandler(InputError)

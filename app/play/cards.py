@@ -1,17 +1,20 @@
 """The pages of a child who comes with a card. Its code works on any device, at any address."""
 
-from flask import Blueprint, render_template, request
+import hmac
+
+from flask import Blueprint, current_app, render_template, request
 from flask.typing import ResponseReturnValue
 
 from forethought.play import enrolment
 from forethought.play.enrolment import Arrival, TurnedAwayError
 from forethought.play.pages import render, to_game, turn_away
-from forethought.store import identities
+from forethought.store import accounts, identities
 from forethought.studies import catalogue
 from forethought.tokens import new_token, typed_card_code
 from forethought.web import database, gettext, speak
 
 blueprint = Blueprint("cards", __name__, url_prefix="/c")
+MAX_WRONG_CODES = 400  # ten for each child of a class of 40, who share one address
 
 
 @blueprint.get("", strict_slashes=False)
@@ -21,11 +24,19 @@ def ask_code() -> str:
 
 @blueprint.post("")
 def enter() -> ResponseReturnValue:
-    code = typed_card_code(request.form.get("code", ""))
+    code, bucket = typed_card_code(request.form.get("code", "")), _bucket()
     with database().read() as connection:
-        if (child := identities.with_card(connection, code)) is None:
-            return render_template("play/card.html", is_wrong=True), 404
-        study = catalogue.get(connection, child.study)
+        # Right codes must wait too, or a guesser could still tell them from wrong ones.
+        if accounts.recent_failures(connection, bucket) >= MAX_WRONG_CODES:
+            problem = gettext("Too many wrong codes were typed here. Try again in 15 minutes.")
+            return render_template("play/card.html", problem=problem), 429
+        child = identities.with_card(connection, code)
+        study = catalogue.get(connection, child.study) if child else None
+    if child is None or study is None:
+        with database().write() as connection:
+            accounts.add_failure(connection, bucket, MAX_WRONG_CODES)
+        problem = gettext("No card has that code. Look again, letter by letter.")
+        return render_template("play/card.html", problem=problem), 404
     speak(study.texts.language)
     if not child.guardian_consent:
         return turn_away(study, "no_consent")
@@ -38,3 +49,9 @@ def enter() -> ResponseReturnValue:
     except TurnedAwayError as error:
         return turn_away(study, str(error))
     return to_game(study, person)
+
+
+def _bucket() -> str:
+    """One of 256. Millions of addresses share each, so it tells of none."""
+    secret, address = current_app.config["SECRET_KEY"], request.remote_addr or ""
+    return f"cards {hmac.digest(secret.encode(), address.encode(), 'sha256')[0]}"

@@ -34,6 +34,7 @@ class Position:
     may_move: bool = False  # a page is open, so there may be moves that have not arrived
     failures_in_a_row: int = 0
     n_hasty_moves: int = 0
+    stored_bytes: int = 0
 
     @staticmethod
     def from_json(text: str) -> "Position":

@@ -1,9 +1,9 @@
 """The requests that a page or a bot may send. docs/protocol.md describes the exchange."""
 
 from datetime import date
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from forethought.models.draws import SEED_LIMIT
 from forethought.studies.around_play import MAX_ANSWER_LENGTH
@@ -11,13 +11,17 @@ from forethought.tokens import TOKEN_PATTERN
 
 MAX_BATCH_EVENTS = 500
 MAX_REQUEST_BYTES = 1_000_000
+MAX_NOTE_FIELDS = 20
+MAX_NOTE_TEXT = 1000
+MAX_STORED_BYTES = 100_000_000  # for one participant
+ROW_BYTES = 100  # what a move or an event counts for, beside its detail
 
 Token = Annotated[str, Field(pattern=TOKEN_PATTERN)]
 Count = Annotated[int, Field(ge=1, le=10**9)]
 PlayTime = Annotated[float, Field(ge=0, le=1e11)]
 Word = Annotated[str, Field(pattern=r"^[\w-]{1,40}$")]
-Scalar = Annotated[str, Field(max_length=1000)] | bool | int | float | None
-Detail = Annotated[dict[Word, Scalar], Field(max_length=20)]
+Scalar = Annotated[str, Field(max_length=MAX_NOTE_TEXT)] | bool | int | float | None
+Detail = Annotated[dict[Word, Scalar], Field(max_length=MAX_NOTE_FIELDS)]
 
 
 class Message(BaseModel):
@@ -72,8 +76,17 @@ class Note(_Event):
     name: Word
     detail: Detail = {}
 
+    @field_validator("name")
+    @classmethod
+    def _passes_for_no_other_event(cls, name: str) -> str:
+        """A note is stored under its name, among the events that the rules have judged."""
+        if name in _JUDGED:
+            raise ValueError("a note cannot have the name of an event")
+        return name
+
 
 Event = SessionStart | SessionEnd | TrialStart | MoveMade | Timeout | Withdrawal | Note
+_JUDGED = {kind.model_fields["type"].default for kind in get_args(Event) if kind is not Note}
 
 
 class Batch(Message):

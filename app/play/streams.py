@@ -5,9 +5,19 @@ from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 from forethought.models.contract import Game
+from forethought.models.errors import InputError
 from forethought.models.registry import find_task
 from forethought.play.position import Position
-from forethought.play.protocol import Batch, Event, MoveMade, Note, Opening, Withdrawal
+from forethought.play.protocol import (
+    MAX_STORED_BYTES,
+    ROW_BYTES,
+    Batch,
+    Event,
+    MoveMade,
+    Note,
+    Opening,
+    Withdrawal,
+)
 from forethought.play.replay import IllegalEventError, Replay, Row
 from forethought.store import play as store
 from forethought.store.database import Connection, Database
@@ -21,6 +31,10 @@ Standing = Literal["ok", "resync", "superseded"]
 
 class UnknownTokenError(Exception):
     """Its argument is the token."""
+
+
+class FullError(InputError):
+    pass
 
 
 class Opened(NamedTuple):
@@ -133,6 +147,10 @@ def _save(
     event_rows: list[Row],
     current_stream_id: int | None,
 ) -> None:
+    rows = (*replay.moves, *event_rows)
+    replay.position.stored_bytes += sum(ROW_BYTES + len(row.get("detail") or "") for row in rows)
+    if replay.position.stored_bytes > MAX_STORED_BYTES:
+        raise FullError(f"One participant can store at most {MAX_STORED_BYTES:,} bytes.")
     received = now()
     store.add_records(
         connection,

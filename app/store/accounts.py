@@ -13,6 +13,9 @@ from forethought.store.tables import (
     now,
 )
 
+FAILURE_WINDOW = timedelta(minutes=15)
+_FAILURES_LOCK = 0x6661696C
+
 
 def add(connection: Connection, name: str, password_hash: str, *, is_administrator: bool) -> Record:
     query = insert(accounts).values(
@@ -61,14 +64,23 @@ def count_invitations(connection: Connection, study_id: int) -> int:
     return connection.execute(select(func.count()).where(is_open)).scalar_one()
 
 
-def recent_failures(connection: Connection, subject: str, window: timedelta) -> int:
-    connection.execute(delete(failed_attempts).where(failed_attempts.c.failed_at < now() - window))
-    query = select(func.count()).where(failed_attempts.c.subject == subject)
+def recent_failures(connection: Connection, subject: str) -> int:
+    is_recent = failed_attempts.c.failed_at >= now() - FAILURE_WINDOW
+    query = select(func.count()).where(failed_attempts.c.subject == subject, is_recent)
     return connection.execute(query).scalar_one()
 
 
-def add_failure(connection: Connection, subject: str) -> None:
+def add_failure(connection: Connection, subject: str, most: int) -> bool:
+    """False, and nothing is added, if the subject already has `most`."""
+    if connection.dialect.name == "postgresql":
+        # Attempts sent together take turns, as they do on SQLite, so each sees those before it.
+        connection.execute(select(func.pg_advisory_xact_lock(_FAILURES_LOCK)))
+    if recent_failures(connection, subject) >= most:
+        return False
+    is_old = failed_attempts.c.failed_at < now() - FAILURE_WINDOW
+    connection.execute(delete(failed_attempts).where(is_old))
     connection.execute(insert(failed_attempts).values(subject=subject, failed_at=now()))
+    return True
 
 
 def forget_failures(connection: Connection, subject: str) -> None:

@@ -1,5 +1,6 @@
 """A study's design, and its form as a TOML file."""
 
+import re
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -16,6 +17,8 @@ from forethought.studies.fields import allowed, field_schemas, validate
 
 NAME_PATTERN = r"^[A-Za-z0-9][A-Za-z0-9_-]{0,39}$"
 MAX_FILE_BYTES = 1_000_000
+# tomllib needs memory by the square of the parts in a name such as a.b.c.
+_DEEP_NAME = re.compile(rb"""(\.[ \t]*+([\w-]++|"([^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){50}""")
 
 
 class Heading(BaseModel):
@@ -124,12 +127,18 @@ def _questions(listed: list[Any]) -> tuple[Question, ...]:
 def from_toml(content: bytes) -> Design:
     if len(content) > MAX_FILE_BYTES:
         raise InputError(f"A study file can be at most {MAX_FILE_BYTES:,} bytes long.")
+    if _DEEP_NAME.search(content):
+        raise InputError("The study file has a name with too many dots in it.")
     try:
         return from_values(tomllib.loads(content.decode("utf-8-sig")))
     except UnicodeDecodeError:
         raise InputError("A study file must be UTF-8 text: save it again as UTF-8.") from None
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError(f"The study file is not valid TOML: {error}.") from None
+    except InputError:
+        raise
+    except ValueError:  # Python neither reads nor writes a number of thousands of digits
+        raise InputError("The study file has a number with too many digits.") from None
 
 
 def _lower_keys(values: Mapping[str, Any]) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from pydantic import BaseModel, ValidationError
 from forethought.models.errors import InputError, suggest
 
 M = TypeVar("M", bound=BaseModel)
+_MOST_PROBLEMS = 30
 
 
 @cache
@@ -42,12 +43,14 @@ def validate(model: type[M], values: Mapping[str, Any]) -> M:
     except ValidationError as error:
         schemas = field_schemas(model)
         problems = []
-        for problem in error.errors():
+        for problem in error.errors()[:_MOST_PROBLEMS]:
             name = str(problem["loc"][0]) if problem["loc"] else ""
             if problem["type"] == "value_error":
                 problems.append(f"{problem['ctx']['error']}.")
             elif problem["type"] == "extra_forbidden":
-                problems.append(f"There is no setting {name!r} here. {suggest(name, schemas)}")
+                problems.append(
+                    f"There is no setting {name[:60]!r} here. {suggest(name[:60], schemas)}"
+                )
             elif problem["type"] == "missing":
                 problems.append(f"{name} is missing: it must be {allowed(schemas[name])}.")
             else:

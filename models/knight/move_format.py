@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from forethought.models.errors import InputError
 from forethought.models.knight import board
 from forethought.models.knight.game import KnightGame
 from forethought.models.knight.presses import Indices, Presses, geometry
@@ -18,6 +19,9 @@ def _indices(column: "pd.Series[Any]", names: Any) -> Indices:
     places = {name: place for place, name in enumerate(names)}
     codes, distinct = column.factorize()
     return np.take([places.get(name, -1) for name in distinct.tolist()], codes).astype(np.int64)
+
+
+MAX_MISSES = 1_000_000
 
 
 class KnightFormat(MoveFormat):
@@ -73,6 +77,10 @@ class KnightFormat(MoveFormat):
     def complete(self, trials: pd.DataFrame, settings: KnightSettings) -> pd.DataFrame:
         """A gap in the trial numbers is a miss with no press, whose target is not known."""
         last = trials.groupby("participant", sort=False, observed=True).trial.max()
+        if last.sum() - len(trials) > MAX_MISSES:
+            raise InputError(
+                f"The trial numbers skip more than {MAX_MISSES:,}. Number them from 1."
+            )
         every = pd.DataFrame({"participant": last.index.repeat(last.to_numpy())})
         every["trial"] = every.groupby("participant", observed=True).cumcount() + 1
         distance = each_distinct(

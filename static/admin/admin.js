@@ -46,6 +46,9 @@ function replace(shown, fresh) {
 document.addEventListener("submit", (event) => {
   const question = event.submitter?.dataset.confirm;
   if (question && !confirm(question)) event.preventDefault();
+  // An invitation carries its token after #, which is in no request or log.
+  const token = document.querySelector("[name=token]");
+  if (token && location.hash) token.setAttribute("value", location.hash.slice(1));
 });
 document.querySelector("[data-print]")?.addEventListener("click", () => print());
 showLocalTimes();

@@ -58,7 +58,7 @@ def test_every_dashboard_page_passes_axe_and_fits_a_phone_in_spanish(lab, client
         assert page.goto(f"{url}/admin{path}").status == status, path
         check()
 
-    visit(f"/welcome/{first_invitation(lab.database)}")
+    visit(f"/welcome#{first_invitation(lab.database)}")
     fill_study(lab, client, desk := Desk.first(lab, client))
     assert "Their twin is" in desk.text("/participants/1")
     visit("/sign-in")

@@ -42,14 +42,18 @@ class _Form(HTMLParser):
 
 
 class Desk:
-    def __init__(self, app, link, name):
+    def __init__(self, app, link=None, name=None):
+        """Without an invitation, a visitor who has only a CSRF token."""
         self.app, self.client = app, app.test_client()
-        self.token = _Form(self.client.get(link).text).fields["csrf_token"]
-        assert self.post(link, name=name, password=PASSWORD).status_code == 303
+        self.token = _Form(self.client.get("/admin/welcome").text).fields["csrf_token"]
+        assert not link or self.join(link, name=name, password=PASSWORD).status_code == 303
+
+    def join(self, link, **fields):
+        return self.post("/admin/welcome", token=link.split("#")[1], **fields)
 
     @classmethod
     def first(cls, lab, client):
-        return cls(client.application, f"/admin/welcome/{first_invitation(lab.database)}", "ada")
+        return cls(client.application, f"/admin/welcome#{first_invitation(lab.database)}", "ada")
 
     def _url(self, path):
         return path if path.startswith(("/admin", "http")) else f"/admin/studies/study{path}"
@@ -71,8 +75,12 @@ class Desk:
             fields.setlist(name, value if isinstance(value, list) else [value])
         return self.client.post(self._url("/design"), data=fields)
 
-    def invite(self, role, name):
-        link = re.search(r"/admin/welcome/[\w-]+", self.post("/team", role=role).text)[0]
+    def invitation(self, role, study="study"):
+        page = self.post(f"/admin/studies/{study}/team", role=role).text
+        return re.search(r"/admin/welcome#[\w-]+", page)[0]
+
+    def invite(self, role, name, study="study"):
+        link = self.invitation(role, study)
         return Desk(self.app, link, name), link
 
     def preview_roster(self, content, **fields):
@@ -90,7 +98,7 @@ class Desk:
 
 def sign_up(page, url, lab):
     page.on("dialog", lambda dialog: dialog.accept())
-    page.goto(f"{url}/admin/welcome/{first_invitation(lab.database)}")
+    page.goto(f"{url}/admin/welcome#{first_invitation(lab.database)}")
     page.get_by_label("Name").fill("ada")
     page.get_by_label("Password").fill(PASSWORD)
     page.get_by_role("button", name="Make the account").click()

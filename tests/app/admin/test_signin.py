@@ -15,12 +15,17 @@ def add_ada(lab):
 
 
 def test_the_first_link_makes_one_account_and_ends_every_other_link(lab, client):
-    older, link = (f"/admin/welcome/{first_invitation(lab.database)}" for _ in range(2))
-    assert "at least 10" in submit(client, link, name="ada", password="short").text
-    assert submit(client, link, name="ada", password=PASSWORD).status_code == 303
+    def join(token, password=PASSWORD):
+        return submit(client, "/admin/welcome", token=token, name="ada", password=password)
+
+    older, token = (first_invitation(lab.database) for _ in range(2))
+    again = join(token, "short").text
+    assert "at least 10" in again
+    assert f'name="token" value="{token}"' in again
+    assert join(token).status_code == 303
     assert client.get("/admin").status_code == 200
 
-    assert [client.get(url).status_code for url in (link, older)] == [410, 410]
+    assert [join(used).status_code for used in (token, older, "")] == [410, 410, 410]
     assert first_invitation(lab.database) is None
     assert lab.run("user", "list") == "ada\n"
 

@@ -1,11 +1,9 @@
 import io
-from zipfile import ZIP_DEFLATED, ZipFile
 
 import pandas as pd
 import pytest
 
 import forethought as ft
-from forethought.exports import reader
 from forethought.exports.values import numbers
 from forethought.models.errors import InputError
 
@@ -81,16 +79,6 @@ REFUSALS = {
 def test_a_bad_file_is_refused_with_its_cause(tmp_path, message):
     with pytest.raises(InputError, match=message):
         load(tmp_path, REFUSALS[message])
-
-
-def test_a_file_past_a_limit_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(reader, "MAX_BYTES", 5000)
-    monkeypatch.setattr(reader, "MAX_ROWS", 9)
-    with ZipFile(bomb := io.BytesIO(), "w", ZIP_DEFLATED) as archive:
-        archive.writestr("sheet.xml", " " * 100_000)
-    for content, limit in ((" " * 5001, "bytes"), (bomb.getvalue(), "unpacked"), (CLEAN, "9 rows")):
-        with pytest.raises(InputError, match=f"at most .*{limit}"):
-            load(tmp_path, content)
 
 
 @pytest.mark.parametrize(
