@@ -11,6 +11,8 @@ from typing import Self
 
 from forethought.models.errors import InputError
 
+KEY_FILES = ("secret-key", "bot-key")
+
 
 @dataclass(frozen=True)
 class Config:
@@ -37,16 +39,16 @@ class Config:
 
     @property
     def secret_key(self) -> str:
-        return os.environ.get("FORETHOUGHT_SECRET_KEY") or self._generated("secret-key")
+        return os.environ.get("FORETHOUGHT_SECRET_KEY") or self.generated("secret-key")
 
     @property
     def bot_key(self) -> str:
         key = os.environ.get("FORETHOUGHT_BOT_KEY", "").strip()
         if not (key.isascii() and key.isprintable()):
             raise InputError("FORETHOUGHT_BOT_KEY must be one line of ASCII characters.")
-        return key or self._generated("bot-key")
+        return key or self.generated("bot-key")
 
-    def _generated(self, name: str) -> str:
+    def generated(self, name: str) -> str:
         path = self.path(name)
         if not path.exists():
             # Linking a finished file means that two processes starting at once agree on one key.

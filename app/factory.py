@@ -20,6 +20,7 @@ from forethought.assets import asset_folder
 from forethought.config import Config
 from forethought.models.errors import InputError
 from forethought.play import api, cards, pages
+from forethought.store import secrets
 from forethought.store.database import Database, Unavailable
 from forethought.studies.catalogue import UnknownStudyError
 from forethought.web import gettext, language, pgettext
@@ -49,6 +50,8 @@ class _Sessions(SecureCookieSessionInterface):
 
 def create_app(config: Config | None = None) -> Flask:
     config = config or Config.from_environment()
+    database = Database(config)
+    secrets.share(database, config)
     static = asset_folder("static")
     # Windows can have another type on record, and browsers then refuse to run modules.
     mimetypes.add_type("text/javascript", ".js")
@@ -68,7 +71,6 @@ def create_app(config: Config | None = None) -> Flask:
         MAX_FORM_MEMORY_SIZE=2_000_000,
     )
     app.session_interface = _Sessions()
-    database = Database(config)
     app.extensions.update(config=config, database=database)
     if config.behind_proxy:
         app.wsgi_app = ProxyFix(app.wsgi_app, x_for=1, x_host=1, x_prefix=1)  # type: ignore[method-assign]

@@ -1,5 +1,6 @@
 """Random names and secrets."""
 
+import hmac
 import re
 import secrets
 from hashlib import sha256
@@ -19,6 +20,12 @@ def new_token() -> str:
 def digest(token: str) -> str:
     """What is stored in place of a token."""
     return sha256(token.encode()).hexdigest()
+
+
+def stream_token(participant_id: int, key: str, nonce: str) -> str:
+    """It proves whose it is, even to a database restored from before it was made."""
+    proof = hmac.new(key.encode(), nonce.encode(), sha256).hexdigest()
+    return f"{participant_id}.{nonce}.{proof[:32]}"
 
 
 def new_pseudonym(prefix: str) -> str:

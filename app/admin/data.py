@@ -6,11 +6,9 @@ from flask_login import current_user
 
 from forethought.admin.access import log, signed_in_blueprint, study_for
 from forethought.exports.dataset import FORMATS, summary
-from forethought.jobs import worker
-from forethought.jobs.downloads import file_of
-from forethought.jobs.queue import enqueue
+from forethought.jobs import files
 from forethought.models.errors import InputError
-from forethought.store import jobs, participants
+from forethought.store import backups, jobs, participants
 from forethought.web import config, database
 
 blueprint = signed_in_blueprint("data")
@@ -21,14 +19,15 @@ def page(name: str) -> str:
     with database().read() as connection:
         study = study_for(connection, name, "viewer")
         rows = jobs.of_study(connection, study.id, FORMATS, identified_too=g.is_editor)
-        totals = participants.totals(connection, study.id)
+        totals, has_worker = participants.totals(connection, study.id), jobs.has_worker(connection)
     return render_template(
         "admin/data.html",
         downloads=rows,
         totals=totals,
         formats=FORMATS,
         kept_for=jobs.KEPT_FOR,
-        has_worker=worker.is_running(config()),
+        has_worker=has_worker,
+        last_backup=backups.latest(config()),
     )
 
 
@@ -39,7 +38,7 @@ def prepare(name: str) -> ResponseReturnValue:
         study = study_for(connection, name, "editor" if identified else "viewer", lock=True)
         if file_format not in FORMATS:
             raise InputError("Choose CSV, Parquet or XLSX.")
-        download_id = jobs.add(
+        jobs.add(
             connection,
             current_user.name,
             study_id=study.id,
@@ -47,20 +46,23 @@ def prepare(name: str) -> ResponseReturnValue:
             bots="bots" in request.form,
             identified=identified,
         )
-    enqueue(database(), config(), download_id)
     return redirect(url_for(".page", name=study.name, _anchor="files"), 303)
 
 
 @blueprint.get("/data/<download_id>")
 def fetch(name: str, download_id: str) -> ResponseReturnValue:
-    with database().write() as connection:
+    with database().read() as connection:
         study = study_for(connection, name, "viewer")
         allowed = jobs.of_study(connection, study.id, FORMATS, identified_too=g.is_editor)
-        found = next((d for d in allowed if d.id == download_id and d.status == "done"), None)
-        if found is None or not (path := file_of(config(), found)).exists():
-            abort(404, "This file is no longer here. Prepare a new one on the study's Data page.")
+    found = next((d for d in allowed if d.id == download_id and d.status == "done"), None)
+    if found is None or not (file := files.fetch(database(), config(), found)):
+        abort(404, "This file is no longer here. Prepare a new one on the study's Data page.")
+    with database().write() as connection:
         what = summary(found.kind, bots=found.bots, identified=found.identified)
         log(connection, study, f"downloaded {what}")
     marks = [mark for mark in ("bots", "identified") if getattr(found, mark)]
     stem = "-".join([study.name, f"{found.touched_at:%Y-%m-%d}", found.kind, *marks])
-    return send_file(path, as_attachment=True, download_name=stem + path.suffix)
+    suffix = files.path_of(config(), found).suffix
+    reply = send_file(file, as_attachment=True, download_name=stem + suffix)
+    reply.content_length = found.n_bytes
+    return reply

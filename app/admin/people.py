@@ -9,7 +9,7 @@ from flask_login import current_user
 from forethought.admin.access import log, person_in, signed_in_blueprint, study_for
 from forethought.admin.curve import beside_bots
 from forethought.admin.paging import Page
-from forethought.jobs import erasure, worker
+from forethought.jobs import erasure
 from forethought.play import comparison
 from forethought.store import answers, identities, jobs, participants, progress, twins
 from forethought.web import config, database, gettext
@@ -56,6 +56,7 @@ def person(name: str, number: int) -> str:
             "devices": progress.devices_of(connection, found.id),
             "trials": progress.trials_of(connection, found.id, page.offset, page.size),
             "twin": (twin := twins.get(connection, found.id)),
+            "has_worker": jobs.has_worker(connection),
             "fits": twins.fits_of(connection, found.id),
             "is_fitting": any(
                 job.participant_id == found.id and job.status in ("queued", "running")
@@ -66,8 +67,8 @@ def person(name: str, number: int) -> str:
         }
     if result := comparison.result_of(twin):
         context |= {"result": result, "curve": beside_bots(result)}
-    context |= {"version": version("forethought"), "has_worker": worker.is_running(config())}
-    held_until = erasure.held_until(database(), config())
+    context |= {"version": version("forethought")}
+    held_until = erasure.held_until(config())
     return render_template(
         "admin/participant.html", person=found, page=page, held_until=held_until, **context
     )

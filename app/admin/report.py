@@ -2,28 +2,18 @@
 
 from dataclasses import replace
 from importlib.metadata import version
+from io import BytesIO
 from itertools import count
+from typing import IO
+from zipfile import ZipFile
 
-from flask import (
-    abort,
-    g,
-    redirect,
-    render_template,
-    request,
-    send_file,
-    send_from_directory,
-    url_for,
-)
+from flask import abort, g, redirect, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 from flask_login import current_user
 
 from forethought.admin.access import log, signed_in_blueprint, study_for
-from forethought.jobs import worker
-from forethought.jobs.downloads import file_of
-from forethought.jobs.queue import enqueue
-from forethought.jobs.running import folder_of
+from forethought.jobs import files
 from forethought.store import accounts, jobs, participants, studies
-from forethought.store.tables import Record
 from forethought.studies import catalogue
 from forethought.web import config, database
 
@@ -39,14 +29,14 @@ def page(name: str) -> str:
         basis = {
             bots: participants.basis(connection, study.id, bots=bots) for bots in (False, True)
         }
-        totals = participants.totals(connection, study.id)
+        totals, has_worker = participants.totals(connection, study.id), jobs.has_worker(connection)
     current = version("forethought")
     return render_template(
         "admin/report.html",
         reports=[(row, (row.basis, row.version) != (basis[row.bots], current)) for row in rows],
         totals=totals,
         most_bots=MOST_BOTS,
-        has_worker=worker.is_running(config()),
+        has_worker=has_worker,
     )
 
 
@@ -56,7 +46,7 @@ def prepare(name: str) -> ResponseReturnValue:
     with database().write() as connection:
         # A file of scores can hold names, which the report lists where they match nobody.
         study = study_for(connection, name, "editor" if scores else "viewer", lock=True)
-        job_id = jobs.add(
+        jobs.add(
             connection,
             current_user.name,
             study_id=study.id,
@@ -67,7 +57,6 @@ def prepare(name: str) -> ResponseReturnValue:
             scores=scores or None,
         )
         log(connection, study, "asked for a report")
-    enqueue(database(), config(), job_id)
     return redirect(url_for(".page", name=name), 303)
 
 
@@ -84,26 +73,27 @@ def try_design(name: str) -> ResponseReturnValue:
         accounts.set_role(connection, copy.id, current_user.account.id, "editor")
         log(connection, copy, f"copied the study from {study.name}, to try it with bots")
         choices = {"study_id": copy.id, "kind": "report", "bots": True, "n_bots": n_bots}
-        job_id = jobs.add(connection, current_user.name, **choices)
-    enqueue(database(), config(), job_id)
+        jobs.add(connection, current_user.name, **choices)
     return redirect(url_for(".page", name=copy.name), 303)
 
 
 @blueprint.get("/<job_id>/<file>")
 def view(name: str, job_id: str, file: str) -> ResponseReturnValue:
-    return send_from_directory(folder_of(config(), _finished(name, job_id)) / "report", file)
+    with _finished(name, job_id) as zipped, ZipFile(zipped) as archive:
+        if file not in archive.namelist():
+            abort(404)
+        return send_file(BytesIO(archive.read(file)), download_name=file)
 
 
 @blueprint.get("/<job_id>")
 def download(name: str, job_id: str) -> ResponseReturnValue:
-    path = file_of(config(), _finished(name, job_id))
-    return send_file(path, as_attachment=True, download_name=f"{g.study.name}-report.zip")
+    zipped = _finished(name, job_id)
+    return send_file(zipped, as_attachment=True, download_name=f"{g.study.name}-report.zip")
 
 
-def _finished(name: str, job_id: str) -> Record:
+def _finished(name: str, job_id: str) -> IO[bytes]:
     with database().read() as connection:
         study = study_for(connection, name, "viewer")
         rows = jobs.of_study(connection, study.id, ["report"], identified_too=g.is_editor)
-    return next((row for row in rows if row.id == job_id and row.status == "done"), None) or abort(
-        404
-    )
+    job = next((row for row in rows if row.id == job_id and row.status == "done"), None)
+    return (job and files.fetch(database(), config(), job)) or abort(404)

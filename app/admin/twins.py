@@ -5,10 +5,9 @@ from flask.typing import ResponseReturnValue
 from flask_login import current_user
 
 from forethought.admin.access import person_in, signed_in_blueprint, study_for
-from forethought.jobs.queue import enqueue
 from forethought.play import comparison
 from forethought.store import jobs, twins
-from forethought.web import config, database, gettext
+from forethought.web import database, gettext
 
 blueprint = signed_in_blueprint(
     "twins", "/studies/<name>/participants/<int(max=2147483647):number>"
@@ -20,8 +19,7 @@ def fit(name: str, number: int) -> ResponseReturnValue:
     with database().write() as connection:
         study = study_for(connection, name, "editor", lock=True)
         choices = {"study_id": study.id, "participant_id": person_in(connection, study, number).id}
-        job_id = jobs.add(connection, current_user.name, kind="twins", **choices)
-    enqueue(database(), config(), job_id)
+        jobs.add(connection, current_user.name, kind="twins", **choices)
     return redirect(url_for("admin.people.person", name=name, number=number, _anchor="bots"), 303)
 
 

@@ -15,7 +15,6 @@ from forethought.play.protocol import MAX_BATCH_EVENTS, Batch, BotEntry, Message
 from forethought.store.database import Database
 from forethought.studies import catalogue
 from forethought.studies.design import Design, from_values
-from forethought.tokens import new_token
 
 
 class Seat(NamedTuple):
@@ -74,7 +73,7 @@ class HttpLink:
 
     def join(self, entry: BotEntry) -> Seat:
         bot = self._ask(f"{self.study_path}/bots", entry)
-        opening = Opening(key=entry.key, today=date.min, stream=new_token())
+        opening = Opening(key=entry.key, today=date.min)
         opened = self._ask(f"{self.study_path}/streams", opening)
         return Seat(opened["participant"], bot["condition"], opened["stream"])
 

@@ -13,16 +13,18 @@ def backup(out: Path) -> None:
     """Copy the whole database to one file, names included. It is safe during play."""
     from rich.console import Console
 
-    from forethought.store.backup import write
+    from forethought.store.snapshot import write
 
     with open_database() as database, Console(stderr=True).status("Backing up"):
-        write(database, out)
+        write(database.engine, out)
     click.echo(f"Wrote the backup to {out}")
 
 
 @click.command()
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
-@click.option("--replace", is_flag=True, help="Lose all that the database holds now.")
+@click.option(
+    "--replace", is_flag=True, help="Replace what the database holds now, after a backup of it."
+)
 def restore(file: Path, replace: bool) -> None:
     """Fill the database from a backup. Whoever was erased since stays erased."""
     from rich.console import Console

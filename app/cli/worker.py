@@ -11,6 +11,8 @@ import click
 
 from forethought.cli.shared import open_database
 
+_SECONDS_BEFORE_RESTART = 2
+
 
 @click.command()
 @click.option("--until-input-ends", is_flag=True, hidden=True)
@@ -38,12 +40,24 @@ def worker(until_input_ends: bool) -> None:
 @contextmanager
 def child_worker() -> Iterator[None]:
     """The worker's input is a pipe from this process, which closes however this process ends."""
-    program = "from forethought.cli import main; main()"
-    child = subprocess.Popen(
-        [sys.executable, "-P", "-c", program, "worker", "--until-input-ends"],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.DEVNULL,
-        creationflags=getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0),
-    )
-    with child:
+    (lifeline, held), ending = os.pipe(), Event()
+
+    def start() -> subprocess.Popen[bytes]:
+        program = "from forethought.cli import main; main()"
+        return subprocess.Popen(
+            [sys.executable, "-P", "-c", program, "worker", "--until-input-ends"],
+            stdin=lifeline,
+            stdout=subprocess.DEVNULL,
+            creationflags=getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0),
+        )
+
+    def restart_after_crashes(child: subprocess.Popen[bytes]) -> None:
+        while child.wait() is not None and not ending.wait(_SECONDS_BEFORE_RESTART):
+            child = start()
+
+    Thread(target=restart_after_crashes, args=[start()], daemon=True).start()
+    try:
         yield
+    finally:
+        ending.set()
+        os.close(held)

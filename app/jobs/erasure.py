@@ -6,12 +6,12 @@ from datetime import datetime
 from pathlib import Path
 
 from forethought.config import Config
-from forethought.jobs import backups
-from forethought.jobs.running import sweep
+from forethought.jobs.files import sweep
 from forethought.models.errors import InputError
-from forethought.store import audit, backup, erasure, jobs, studies
+from forethought.store import audit, backups, erasure, jobs, studies
 from forethought.store import identities as roster
 from forethought.store.database import Connection, Database
+from forethought.store.restore import restore as restore_rows
 from forethought.store.tables import answers, identities, participants
 from forethought.studies.catalogue import Study
 from forethought.tokens import digest
@@ -62,7 +62,7 @@ def bury(connection: Connection, config: Config, digests: Collection[str]) -> No
         os.fsync(file.fileno())
 
 
-def held_until(database: Database, config: Config) -> datetime | None:
+def held_until(config: Config) -> datetime | None:
     """When the last of the present automatic backups expires."""
     newest = max(backups.existing(config).values(), default=None)
     return newest + backups.KEPT_FOR if newest else None
@@ -72,9 +72,7 @@ def restore(database: Database, config: Config, path: Path, *, replace: bool) ->
     """Returns how many people in the backup were erased again."""
     file = config.path(TOMBSTONE_FILE)
     buried = set(file.read_text("ascii", "ignore").split()) if file.exists() else set()
-    # Among the backups, a working copy that a crash leaves behind expires like one of them.
-    with backup.draft_for(backups.next_path(config)) as copy:
-        n_erased = backup.restore(database, path, copy, buried, replace=replace)
+    n_erased = restore_rows(database, config, path, buried, replace=replace)
     with database.write() as connection:
         bury(connection, config, erasure.all_tombstones(connection) - buried)
     sweep(database, config)

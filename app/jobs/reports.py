@@ -8,7 +8,7 @@ from forethought.bots.links import DirectLink
 from forethought.bots.simulation import Cohort, Simulation
 from forethought.exports import sources
 from forethought.exports.report import write_report
-from forethought.jobs.downloads import file_of, zip_up
+from forethought.jobs.files import zip_up
 from forethought.jobs.running import Attempt
 from forethought.store import erasure, participants
 
@@ -47,5 +47,5 @@ def prepare(attempt: Attempt) -> dict[str, object]:
         progress=counted,
         on_step=lambda step: setattr(attempt, "progress", step),
     )
-    zip_up(folder, file_of(attempt.config, job))
+    zip_up(folder, attempt.file)
     return {"basis": basis, "version": version("forethought"), "progress": " ".join(remarks)}

@@ -1,7 +1,6 @@
-"""Runs a job. Each attempt has a folder for its files, which lasts as long as a row names it."""
+"""Runs a job, and keeps its row true meanwhile."""
 
 import logging
-import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -9,6 +8,7 @@ from pathlib import Path
 from threading import Event, Thread
 
 from forethought.config import Config
+from forethought.jobs import files
 from forethought.models.errors import InputError
 from forethought.store import jobs, studies
 from forethought.store.database import Database, Unavailable
@@ -29,15 +29,15 @@ class Attempt:
 
     @property
     def folder(self) -> Path:
-        return folder_of(self.config, self.job)
+        return files.folder_of(self.config, self.job)
+
+    @property
+    def file(self) -> Path:
+        return files.path_of(self.config, self.job)
 
 
 # It returns columns for the job's row.
 Work = Callable[[Attempt], dict[str, object]]
-
-
-def folder_of(config: Config, job: Record) -> Path:
-    return Path(config.path("downloads"), job.attempt)
 
 
 def run(database: Database, config: Config, job_id: str, work_for: Callable[[str], Work]) -> None:
@@ -50,6 +50,7 @@ def run(database: Database, config: Config, job_id: str, work_for: Callable[[str
     try:
         with _showing_life(attempt):
             result = {"status": "done", **work_for(job.kind)(attempt)}
+            files.publish(database, config, job)
     except Exception as error:  # whatever it was, the page must not wait for ever
         if not isinstance(error, InputError):
             logging.getLogger(__name__).exception("A job failed.")
@@ -57,19 +58,7 @@ def run(database: Database, config: Config, job_id: str, work_for: Callable[[str
         result = {"status": "failed", "problem": reason}
     with database.write() as connection:
         jobs.touch(connection, job.attempt, **result)
-    sweep(database, config)
-
-
-def sweep(database: Database, config: Config) -> None:
-    """Delete the files of every job that has expired, failed, or been replaced or revoked."""
-    # Listed first, so that an attempt which begins meanwhile is not taken for a leftover.
-    folders = list(config.path("downloads").glob("*"))
-    with database.write() as connection:
-        jobs.drop_expired(connection)
-        wanted = jobs.attempts_with_files(connection)
-    for folder in folders:
-        if folder.name not in wanted:
-            shutil.rmtree(folder, ignore_errors=True)  # what is in use goes at the next sweep
+    files.sweep(database, config)
 
 
 @contextmanager

@@ -1,81 +1,73 @@
-"""The process that runs the jobs."""
+"""The process that runs the jobs. The table of jobs is its queue, so there is no broker to run."""
 
 import logging
 import signal
-import time
+from collections.abc import Callable
 from contextlib import suppress
-from datetime import timedelta
-from threading import Event
-
-from huey import crontab
+from threading import Event, Thread
 
 from forethought.config import Config
-from forethought.jobs import backups, running
-from forethought.jobs.queue import Queue, open_queue
-from forethought.store import jobs as store
-from forethought.store import twins
-from forethought.store.database import Database
-
-# A file, because a worker is of use only to the servers that share its folder.
-_HEARTBEAT_FILE = "worker-heartbeat"
-_SECONDS_BETWEEN_BEATS = 2
-_SILENCE = timedelta(seconds=30)
-
-
-def is_running(config: Config) -> bool:
-    try:
-        return time.time() - config.path(_HEARTBEAT_FILE).stat().st_mtime < _SILENCE.total_seconds()
-    except FileNotFoundError:
-        return False
+from forethought.jobs import downloads, files, running
+from forethought.models.errors import InputError
+from forethought.store import backups, jobs, twins
+from forethought.store.database import Database, Unavailable
 
 
 def run(database: Database, config: Config, stop: Event) -> None:
     """Work until `stop` is set or a signal comes. A job that is cut off is later run again."""
-    heartbeat = config.path(_HEARTBEAT_FILE)
-    with open_queue(database, config) as queue:
-        every_minute = queue.huey.periodic_task(crontab(), name="tidy")
-        every_minute(lambda: tidy(database, config))
-        consumer = queue.huey.create_consumer(max_delay=0.5)
-        consumer.start()
-        # Huey would finish its job first, which keeps the server from stopping.
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, signal.default_int_handler)
-        with suppress(KeyboardInterrupt):
-            while not stop.is_set():
-                try:
-                    heartbeat.touch()
-                    requeue_stale(database, queue)
-                    queue_twins(database, queue)
-                except Exception:  # the database or the disk may come back
-                    logging.getLogger(__name__).exception("The worker cannot look for jobs.")
-                stop.wait(_SECONDS_BETWEEN_BEATS)
-        consumer.stop()
-        heartbeat.unlink(missing_ok=True)
+
+    def repeat(task: Callable[[Database, Config], None], seconds: float) -> None:
+        while not stop.is_set():
+            try:
+                task(database, config)
+            except (Unavailable, InputError, OSError) as error:  # the database or disk may be back
+                logging.getLogger(__name__).error("%s", getattr(error, "orig", error))
+                stop.wait(5)
+            except Exception:
+                logging.getLogger(__name__).exception("The worker failed.")
+            stop.wait(seconds)
+
+    for task, seconds in ((run_jobs, 0.25), (queue_jobs, 2), (tidy, 60)):
+        Thread(target=repeat, args=(task, seconds), daemon=True).start()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
+        while not stop.wait(1):  # on Windows, an endless wait would not hear Ctrl+C
+            pass
 
 
-def requeue_stale(database: Database, queue: Queue) -> None:
-    """Huey forgets a job once it is taken, even by a worker that then dies."""
+def run_jobs(database: Database, config: Config) -> None:
     with database.read() as connection:
-        stale = store.stale(connection, _SILENCE)
-    for job_id in stale:
-        with database.write() as connection:
-            store.requeue(connection, job_id)
-        queue.run_job(job_id)
+        waiting = jobs.queued(connection)
+    for job_id in waiting:
+        running.run(database, config, job_id, _work_for)
 
 
-def queue_twins(database: Database, queue: Queue) -> None:
+def queue_jobs(database: Database, _config: Config) -> None:
     """The worker looks for ended sessions itself, so that a move costs no more for it."""
     with database.read() as connection:
-        due = twins.studies_due(connection)
-    for study_id in due:
+        stale, due = jobs.stale(connection), twins.studies_due(connection)
+    if stale or due:
         with database.write() as connection:
-            choices = {"study_id": study_id, "kind": "twins", "participant_id": None}
-            job_id = store.add(connection, "the worker", **choices)
-        queue.run_job(job_id)
+            jobs.requeue_stale(connection)
+            for study_id in due:
+                jobs.add(
+                    connection, "the worker", study_id=study_id, kind="twins", participant_id=None
+                )
 
 
 def tidy(database: Database, config: Config) -> None:
-    running.sweep(database, config)
+    files.sweep(database, config)
     # An erasure cannot empty the log while an export or a backup is reading.
     database.empty_log(patience_ms=100)
-    backups.keep_up(database, config)
+    backups.keep_up(database.engine, config)
+
+
+def _work_for(kind: str) -> running.Work:
+    """An idle worker does not hold the science stack in memory."""
+    if kind == "twins":
+        from forethought.jobs.twins import prepare
+    elif kind == "report":
+        from forethought.jobs.reports import prepare
+    else:
+        return downloads.prepare
+    return prepare

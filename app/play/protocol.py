@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from forethought.models.draws import SEED_LIMIT
 from forethought.studies.around_play import MAX_ANSWER_LENGTH
-from forethought.tokens import TOKEN_PATTERN
+from forethought.tokens import TOKEN_PATTERN, new_token
 
 MAX_BATCH_EVENTS = 500
 MAX_REQUEST_BYTES = 1_000_000
@@ -90,7 +90,7 @@ _JUDGED = {kind.model_fields["type"].default for kind in get_args(Event) if kind
 
 
 class Batch(Message):
-    stream: Token
+    stream: str = Field(pattern=r"^[A-Za-z0-9_.-]{32,100}$")
     events: list[Annotated[Event, Field(discriminator="type")]] = Field(max_length=MAX_BATCH_EVENTS)
     ahead: bool = False
 
@@ -98,7 +98,7 @@ class Batch(Message):
 class Opening(Message):
     key: Token
     today: date
-    stream: Token | None = None  # a token of the page's choice makes the request safe to repeat
+    nonce: Token = Field(default_factory=new_token)  # it makes the request safe to repeat
 
 
 class Answers(Message):

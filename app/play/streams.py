@@ -1,7 +1,9 @@
 """Streams: each page load opens one, and appends its events to it. Each event is stored once."""
 
 import json
+import re
 from functools import lru_cache
+from hmac import compare_digest
 from typing import Any, Literal, NamedTuple
 
 from forethought.models.contract import Game
@@ -19,11 +21,12 @@ from forethought.play.protocol import (
     Withdrawal,
 )
 from forethought.play.replay import IllegalEventError, Replay, Row
+from forethought.store import participants
 from forethought.store import play as store
 from forethought.store.database import Connection, Database
 from forethought.store.tables import Record, now
 from forethought.studies.catalogue import stored_settings
-from forethought.tokens import digest, new_token
+from forethought.tokens import digest, stream_token
 
 # "resync": the page's state is not the server's. "superseded": another page has taken over.
 Standing = Literal["ok", "resync", "superseded"]
@@ -50,16 +53,14 @@ class Receipt(NamedTuple):
 
 
 def open_stream(database: Database, study: str, opening: Opening) -> Opened:
-    token = opening.stream or new_token()
     with database.write() as connection:
         player = store.lock_by_key(connection, study, opening.key)
         if player is None:
             raise UnknownTokenError(opening.key)
         replay = _replay(player)
-        if known := store.lock_by_stream(connection, digest(token)):
+        token = stream_token(player.id, opening.key, opening.nonce)
+        if store.lock_by_stream(connection, digest(token)):
             # A request that the network held up must not take the game from its own page.
-            if known.id != player.id:
-                raise UnknownTokenError(token)
             return Opened(token, player.pseudonym, replay)
         replay.interrupt()
         due = replay.due(opening.today)
@@ -75,8 +76,7 @@ def open_stream(database: Database, study: str, opening: Opening) -> Opened:
 def append(database: Database, batch: Batch) -> Receipt:
     with database.write() as connection:
         player = store.lock_by_stream(connection, digest(batch.stream))
-        if player is None:
-            raise UnknownTokenError(batch.stream)
+        player = player or _adopt(connection, batch.stream)
         replay, replayed, current = _replay(player), player.replayed, player.current_stream_id
         rows: list[Row] = []
         for event in sorted(batch.events, key=lambda event: event.n):
@@ -114,6 +114,18 @@ def append(database: Database, batch: Batch) -> Receipt:
     elif current is None or any(row["set_aside"] for row in rows):
         standing = "resync"
     return Receipt(max((event.n for event in batch.events), default=0), standing, replay)
+
+
+def _adopt(connection: Connection, token: str) -> Record:
+    """A stream that was opened after the backup that is now restored. Its events are set aside."""
+    parts = re.fullmatch(r"([0-9]{1,9})\.(.+)\..+", token)
+    owner = participants.get(connection, int(parts[1]), lock=True) if parts else None
+    if not (parts and owner and compare_digest(token, stream_token(owner.id, owner.key, parts[2]))):
+        raise UnknownTokenError(token)
+    # A repeat of this request may have held the lock first.
+    while (player := store.lock_by_stream(connection, digest(token))) is None:
+        store.add_stream(connection, owner.id, digest(token))
+    return player
 
 
 @lru_cache(maxsize=4096)

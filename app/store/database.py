@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, nullcontext
 from threading import Lock
+from typing import Any
 
 from sqlalchemy import URL, Table, create_engine, event, make_url, select
 from sqlalchemy import Connection as Connection
@@ -11,12 +12,17 @@ from sqlalchemy.exc import ArgumentError, DBAPIError, OperationalError
 
 from forethought.config import Config
 from forethought.models.errors import InputError
-from forethought.store import schema
+from forethought.store import backups, schema
 
 # What a query raises when the database is away, locked or out of room.
 Unavailable = OperationalError
 # The same, or any other complaint of the database, such as a damaged file.
 Failure = DBAPIError
+
+# By default, either end would wait for hours for a machine that has lost its power: a server with
+# all its threads, and PostgreSQL with a participant's row locked.
+_PATIENCE = {"connect_timeout": "5", "keepalives_idle": "10", "tcp_user_timeout": "30000"}
+_POSTGRES_SETTINGS = "tcp_keepalives_idle=10", "tcp_keepalives_interval=5", "tcp_keepalives_count=4"
 
 
 class Database:
@@ -27,12 +33,18 @@ class Database:
         self.engine = create_engine(url, pool_size=10, max_overflow=20, hide_parameters=True)
         # SQLite's own waiting is a sleep and retry, which is slow and unfair among threads.
         self._write_lock = Lock() if self.is_sqlite else nullcontext()
-        if self.is_sqlite:
-            event.listen(self.engine, "connect", _make_durable)
+        event.listen(self.engine, "connect", _set_up_sqlite if self.is_sqlite else _set_up_postgres)
         with self.read() as connection:
             is_current = schema.is_current(connection)
         if not is_current:
-            with self.write() as connection:
+            self._migrate(config)
+
+    def _migrate(self, config: Config) -> None:
+        with self.write() as connection:
+            schema.wait_for_turn(connection)
+            if not schema.is_current(connection):
+                if schema.stored_revision(connection):
+                    backups.make(self.engine, config)
                 schema.upgrade(connection)
 
     @contextmanager
@@ -81,10 +93,6 @@ class Database:
             with self._write_lock, closing(sqlite3.connect(path, patience_ms / 1000)) as connection:
                 connection.executescript(script)
 
-    @property
-    def postgresql_address(self) -> str:
-        return self.engine.url.set(drivername="postgresql").render_as_string(hide_password=False)
-
     def close(self) -> None:
         self.engine.dispose()
 
@@ -100,10 +108,18 @@ def _url(config: Config) -> URL:
         raise InputError(
             "FORETHOUGHT_DATABASE_URL must look like postgresql://USER:PASSWORD@HOST/DATABASE."
         )
-    return url.set(drivername="postgresql+psycopg")
+    return url.set(drivername="postgresql+psycopg", query={**_PATIENCE, **url.query})
 
 
-def _make_durable(connection: sqlite3.Connection, _record: object) -> None:
+def _set_up_postgres(connection: Any, _record: object) -> None:
+    for setting in _POSTGRES_SETTINGS:
+        connection.execute(f"SET {setting}")
+    if connection.execute("SHOW synchronous_commit").fetchone() == ("off",):
+        connection.execute("SET synchronous_commit=on")
+    connection.commit()
+
+
+def _set_up_sqlite(connection: sqlite3.Connection, _record: object) -> None:
     connection.isolation_level = None  # `read` and `write` begin their own transactions
     for pragma in (
         "busy_timeout=30000",

@@ -15,7 +15,6 @@ from sqlalchemy import (
 
 from forethought.store.tables import metadata
 
-# The truth about a job. The queue only says when to look at its row.
 jobs = Table(
     "jobs",
     metadata,
@@ -38,6 +37,16 @@ jobs = Table(
     Column("progress", Text),  # in the end, any remarks
     Column("basis", Text),  # the data that a report came from
     Column("version", Text),
+    Column("n_crashes", Integer, nullable=False, server_default="0"),
+)
+
+# On PostgreSQL, the finished files.
+job_files = Table(
+    "job_files",
+    metadata,
+    Column("attempt", Text, primary_key=True),
+    Column("part", Integer, primary_key=True),
+    Column("content", LargeBinary, nullable=False),
 )
 
 # The play of a participant's comparison bots, as of their first `n_moves` moves.

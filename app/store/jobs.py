@@ -1,15 +1,17 @@
 """The status rows of the worker's jobs."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator
 from datetime import timedelta
 
-from sqlalchemy import Connection, delete, insert, select, update
+from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, update
 
-from forethought.store.job_tables import jobs
+from forethought.store.job_tables import job_files, jobs
 from forethought.store.tables import Record, now
 from forethought.tokens import new_token
 
 KEPT_FOR = timedelta(hours=24)
+_SILENCE = timedelta(seconds=30)
+_MOST_CRASHES = 3
 c = jobs.c
 _IS_PENDING = c.status.in_(["queued", "running"])
 
@@ -38,8 +40,14 @@ def of_study(
     return list(connection.execute(query.order_by(c.requested_at.desc())))
 
 
+def queued(connection: Connection) -> list[str]:
+    return list(
+        connection.scalars(select(c.id).filter_by(status="queued").order_by(c.requested_at))
+    )
+
+
 def claim(connection: Connection, job_id: str) -> Record | None:
-    """Of all who were told of a job, only one gets it."""
+    """Of all the workers that saw a job, only one gets it."""
     query = update(jobs).where(c.id == job_id, c.status == "queued")
     query = query.values(status="running", attempt=new_token(), touched_at=now())
     return connection.execute(query.returning(jobs)).first()
@@ -51,13 +59,29 @@ def touch(connection: Connection, attempt: str, **changes: object) -> None:
     connection.execute(query.values(touched_at=now(), **changes))
 
 
-def stale(connection: Connection, silence: timedelta) -> list[str]:
-    return list(connection.scalars(select(c.id).where(_IS_PENDING, c.touched_at < now() - silence)))
+def _is_stale() -> ColumnElement[bool]:
+    return (c.status == "running") & (c.touched_at < now() - _SILENCE)
 
 
-def requeue(connection: Connection, job_id: str) -> None:
-    query = update(jobs).where(c.id == job_id, _IS_PENDING)
-    connection.execute(query.values(status="queued", attempt=None, touched_at=now()))
+def stale(connection: Connection) -> bool:
+    return connection.scalar(select(c.id).where(_is_stale())) is not None
+
+
+def requeue_stale(connection: Connection) -> None:
+    """A job that takes its worker down every time must not do so for ever."""
+    query = update(jobs).where(_is_stale()).values(attempt=None, touched_at=now())
+    problem = "The worker stopped during every attempt. The machine may have too little memory."
+    hopeless = query.where(c.n_crashes + 1 >= _MOST_CRASHES)
+    connection.execute(hopeless.values(status="failed", problem=problem))
+    connection.execute(query.values(status="queued", n_crashes=c.n_crashes + 1))
+
+
+def has_worker(connection: Connection) -> bool:
+    """As far as one can tell: no job is waiting, or some job has lately shown life."""
+    lately = now() - _SILENCE / 3
+    signs = select(func.count(), func.count().filter(c.touched_at > lately)).select_from(jobs)
+    pending, recent = connection.execute(signs.where(_IS_PENDING)).one()
+    return not pending or bool(recent)
 
 
 def revoke(connection: Connection, study_id: int) -> None:
@@ -67,9 +91,21 @@ def revoke(connection: Connection, study_id: int) -> None:
     connection.execute(query.values(status="queued", attempt=None))
 
 
-def drop_expired(connection: Connection) -> None:
+def drop_unwanted(connection: Connection) -> set[str]:
+    """Returns the attempts whose files are still wanted."""
     connection.execute(delete(jobs).where(~_IS_PENDING, c.touched_at <= now() - KEPT_FOR))
+    wanted = select(c.attempt).where(c.status.in_(["running", "done"]))
+    connection.execute(delete(job_files).where(job_files.c.attempt.not_in(wanted)))
+    return set(connection.scalars(wanted))
 
 
-def attempts_with_files(connection: Connection) -> set[str]:
-    return set(connection.scalars(select(c.attempt).where(c.status.in_(["running", "done"]))))
+def add_file(connection: Connection, attempt: str, parts: Iterable[bytes]) -> None:
+    for number, content in enumerate(parts):
+        connection.execute(
+            insert(job_files), {"attempt": attempt, "part": number, "content": content}
+        )
+
+
+def file_parts(connection: Connection, attempt: str) -> Iterator[bytes]:
+    query = select(job_files.c.content).filter_by(attempt=attempt).order_by(job_files.c.part)
+    return iter(connection.scalars(query.execution_options(yield_per=1)))

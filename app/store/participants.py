@@ -19,8 +19,9 @@ def change(connection: Connection, participant_id: int, **columns: object) -> No
     connection.execute(update(participants).where(c.id == participant_id).values(**columns))
 
 
-def get(connection: Connection, participant_id: int | None) -> Record | None:
-    return connection.execute(select(participants).where(c.id == participant_id)).first()
+def get(connection: Connection, participant_id: int | None, *, lock: bool = False) -> Record | None:
+    query = select(participants).where(c.id == participant_id)
+    return connection.execute(query.with_for_update(key_share=True) if lock else query).first()
 
 
 def with_key(connection: Connection, key: str, *, lock: bool = False) -> Record | None:

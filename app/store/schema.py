@@ -9,26 +9,31 @@ version_table = table("alembic_version", column("version_num"))
 _MIGRATION_LOCK = 0x666F7265
 
 
+def stored_revision(connection: Connection) -> str | None:
+    has_one = inspect(connection).has_table(version_table.name)
+    return connection.scalar(select(version_table)) if has_one else None
+
+
 def is_current(connection: Connection) -> bool:
     """Answered without Alembic, whose import would slow every command."""
-    if not inspect(connection).has_table(version_table.name):
-        return False
     known = sorted(path.name[:4] for path in asset_folder("migrations").glob("versions/*.py"))
-    stored = connection.scalar(select(version_table))
-    if stored not in known:
+    if (stored := stored_revision(connection)) not in (None, *known):
         raise InputError(
             "This database was written by a newer Forethought. Upgrade Forethought to open it."
         )
-    return bool(stored == known[-1])
+    return stored == known[-1]
 
 
-def upgrade(connection: Connection) -> None:
+def wait_for_turn(connection: Connection) -> None:
+    """Hosts that start together take turns, and the later ones find nothing to do."""
+    if connection.dialect.name == "postgresql":
+        connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
+
+
+def upgrade(connection: Connection, revision: str = "head") -> None:
     from alembic import command
     from alembic.config import Config
 
-    if connection.dialect.name == "postgresql":
-        # Hosts that start together take turns, and the later ones find nothing to do.
-        connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(asset_folder("migrations")).replace("%", "%%"))
-    command.upgrade(config, "head")
+    command.upgrade(config, revision)

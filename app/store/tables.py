@@ -269,3 +269,8 @@ failed_attempts = Table(
     _required("subject", Text, index=True),
     _required("failed_at", DateTime),
 )
+
+# On PostgreSQL, the generated keys that all hosts use.
+secrets = Table(
+    "secrets", metadata, Column("name", Text, primary_key=True), _required("value", Text)
+)

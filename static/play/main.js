@@ -40,7 +40,7 @@ async function main() {
   for (const outbox of Outbox.leftBehind(page.events)) await new Stream(network, outbox).flush();
 
   const day = today();
-  const opening = { key, today: day, stream: newToken() };
+  const opening = { key, today: day, nonce: newToken() };
   const opened = await network.post(page.open, () => opening);
   if (opened.status !== 200) return screens.end("unknown");
   /** @type {View} */

@@ -7,7 +7,6 @@ from random import Random
 
 import pytest
 
-from forethought.jobs.queue import enqueue
 from forethought.store import jobs
 from forethought.studies import catalogue
 
@@ -32,10 +31,7 @@ def assert_every_move_counts_once(load):
 def assert_the_worker_runs_a_job(lab):
     with lab.database.write() as connection:
         study = catalogue.get(connection, "study")
-        job = jobs.add(
-            connection, "ada", study_id=study.id, kind="csv", bots=True, identified=False
-        )
-    enqueue(lab.database, lab.config, job)
+        jobs.add(connection, "ada", study_id=study.id, kind="csv", bots=True, identified=False)
 
     def status():
         with lab.database.read() as connection:
@@ -70,8 +66,7 @@ def test_the_database_crashes_and_comes_back(postgres_lab, postgres):
     assert_the_worker_runs_a_job(postgres_lab)
 
 
-def test_one_of_two_servers_behind_nginx_is_killed(postgres_lab, tmp_path, monkeypatch):
-    monkeypatch.setenv("FORETHOUGHT_BOT_KEY", "shared")
+def test_one_of_two_servers_behind_nginx_is_killed(postgres_lab, tmp_path):
     with closing(Lab(tmp_path / "other", postgres_lab.config.database_url)) as other_host:
         doomed, survivor = postgres_lab.serve(), other_host.serve()
         with nginx(tmp_path, [doomed.port, survivor.port]) as url, Load(postgres_lab, url) as load:

@@ -12,3 +12,10 @@ def dump(lab):
             name: sorted(map(repr, map(tuple, connection.execute(select(table)))))
             for name, table in metadata.tables.items()
         }
+
+
+def stored(lab):
+    """The rows that a restore must bring back as they were."""
+    names = metadata.tables.keys() - {"audit_log", "tombstones", "secrets"}
+    with lab.database.read() as connection:
+        return {name: set(connection.execute(select(metadata.tables[name]))) for name in names}

@@ -10,7 +10,7 @@ from threading import Timer
 
 from urllib3.exceptions import HTTPError
 
-from forethought.jobs import worker
+from forethought.store import backups
 
 from support.load import Load, wait_for
 from support.postgres import is_listening
@@ -81,7 +81,7 @@ def _limit_files(server, size):
 
 def _outages(lab, times, begin, end):
     server, rng = lab.serve(), Random(1)
-    wait_for(lambda: worker.is_running(lab.config), "the worker")
+    wait_for(lambda: backups.latest(lab.config), "the worker")
     with Load(lab, server.url) as load:
         for _ in range(times):
             at_a_busy_moment(load, rng)

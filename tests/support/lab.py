@@ -29,6 +29,10 @@ def pick(rows, columns):
     return [tuple(row[name] for name in columns.split()) for row in rows]
 
 
+def migrate(config):
+    Database(config).close()
+
+
 class Lab:
     def __init__(self, folder, database_url=None):
         self.config = Config(folder, database_url)

@@ -4,14 +4,15 @@ from datetime import timedelta
 from zipfile import ZipFile
 
 import pytest
+from sqlalchemy import select
 from sqlalchemy import insert
 from werkzeug.security import generate_password_hash
 
 from forethought.jobs import downloads, worker
 from forethought.jobs.erasure import erase
-from forethought.jobs.queue import open_queue
 from forethought.store import accounts, audit
 from forethought.store import jobs as store
+from forethought.store.job_tables import job_files
 from forethought.store.tables import memberships, now
 
 from support.people import add_known_player
@@ -50,7 +51,10 @@ def editor(lab, client, study):
 
 
 def files(lab):
-    return [path.name for path in lab.config.path("downloads").glob("*/*")]
+    """How many are kept, in the folder or in the database."""
+    with lab.database.read() as connection:
+        stored = set(connection.scalars(select(job_files.c.attempt)))
+    return len(stored) + len(list(lab.config.path("downloads").glob("*/*")))
 
 
 def wait(monkeypatch, **time):
@@ -64,7 +68,7 @@ def test_the_page_waits_for_the_worker_and_then_offers_what_the_command_writes(
     for _ in range(2):
         editor.post(PAGE, format="csv")
     waiting = editor.get(PAGE).text
-    assert ('data-live="2"' in waiting, "No worker is running" in waiting) == (True, True)
+    assert ('data-live="2"' in waiting, "No worker is running" in waiting) == (True, False)
     work(lab)
     assert 'data-live=""' in editor.get(PAGE).text
 
@@ -101,33 +105,39 @@ def test_a_file_is_replaced_by_a_newer_one_and_expires(lab, editor, monkeypatch)
         editor.post(PAGE, format="csv")
         work(lab)
     (link,) = editor.links()
-    assert files(lab) == ["data.zip"]
+    assert files(lab) == 1
     wait(monkeypatch, hours=24)
     assert (editor.links(), editor.get(link).status_code) == ([], 404)
     worker.tidy(lab.database, lab.config)
-    assert files(lab) == []
+    assert files(lab) == 0
 
 
 def test_a_failure_is_shown_and_leaves_no_file(lab, editor, monkeypatch):
     def fill_the_disk(*arguments, **options):
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr(downloads, "ZipFile", fill_the_disk)
+    monkeypatch.setattr(downloads, "zip_up", fill_the_disk)
     editor.post(PAGE, format="csv")
     work(lab)
     assert "The export failed. No space left on device" in editor.get(PAGE).text
-    assert files(lab) == []
+    assert files(lab) == 0
 
 
-def test_a_job_whose_worker_died_is_run_again(lab, editor, monkeypatch):
+@pytest.mark.parametrize(("crashes", "shown"), [(2, "Download"), (3, "too little memory")])
+def test_a_job_whose_worker_died_is_run_again_but_not_for_ever(
+    lab, editor, monkeypatch, crashes, shown
+):
     editor.post(PAGE, format="csv")
-    with open_queue(lab.database, lab.config) as queue, lab.database.write() as connection:
-        store.claim(connection, *queue.huey.dequeue().args)
+    for crash in range(crashes):
+        with lab.database.write() as connection:
+            store.claim(connection, *store.queued(connection))
+        work(lab)
+        assert "Being written" in editor.get(PAGE).text
+        wait(monkeypatch, minutes=crash + 1)
+        assert "No worker is running" in editor.get(PAGE).text
+        worker.queue_jobs(lab.database, lab.config)
     work(lab)
-    assert "Being written" in editor.get(PAGE).text
-    wait(monkeypatch, minutes=1)
-    work(lab)
-    assert len(editor.links()) == 1
+    assert shown in editor.get(PAGE).text
 
 
 def test_erasing_revokes_finished_files_and_one_that_is_being_written(
@@ -146,7 +156,7 @@ def test_erasing_revokes_finished_files_and_one_that_is_being_written(
     with monkeypatch.context() as patch:
         patch.setattr(downloads, "prepare", erase_meanwhile)
         work(lab)
-    assert (editor.links(), files(lab)) == ([], [])
+    assert (editor.links(), files(lab)) == ([], 0)
 
     wait(monkeypatch, minutes=1)
     work(lab)

@@ -1,29 +1,23 @@
 import random
 import re
-from datetime import timedelta
 
 import pytest
 from sqlalchemy import select
 
-from forethought.jobs import backups, worker
-from forethought.jobs.erasure import erase, held_until
+from forethought.jobs import worker
+from forethought.jobs.erasure import erase
 from forethought.models.errors import InputError
 from forethought.store import audit
 from forethought.store.erasure import delete_participants, is_erased
-from forethought.store.tables import identities, metadata, now
+from forethought.store.tables import identities, metadata
 from forethought.tokens import digest
 
-from support.lab import Lab, pick
+from support.dump import stored
+from support.lab import pick
 from support.page import Page
 from support.people import CARD, FREE_TEXT, PERSONAL, add_child, add_known_player
 
 on_sqlite = pytest.mark.parametrize("lab", ["sqlite"], indirect=True)
-
-
-def stored(lab):
-    names = metadata.tables.keys() - {"audit_log", "tombstones"}
-    with lab.database.read() as connection:
-        return {name: set(connection.execute(select(metadata.tables[name]))) for name in names}
 
 
 def erased(lab, *tokens):
@@ -95,26 +89,6 @@ def test_erasing_clears_the_copies_that_rows_left_when_they_moved_between_pages(
     assert readable() == 4000
 
 
-@pytest.mark.parametrize("kind", ["sqlite", "postgresql"])
-def test_a_backup_restores_into_either_database_and_play_goes_on(
-    lab, client, postgres, tmp_path, kind
-):
-    add_known_player(lab, client, lab.add_study("dcm"))
-    file, before = tmp_path / "new" / "backup", stored(lab)
-    with lab.database.write() as unfinished:
-        unfinished.execute(identities.delete())
-        lab.run("backup", "--out", file)
-    assert (file.stat().st_mode & 0o777, list(file.parent.iterdir())) == (0o600, [file])
-
-    new = Lab(tmp_path / "elsewhere", postgres.new_database() if kind == "postgresql" else None)
-    new.run("restore", file)
-    assert stored(new) == before
-    new.run("simulate", "study", "--participants", 1, "--trials", 1)
-    assert "--replace" in new.run("restore", file, fails=True)
-    assert len(new.tables()["participants"]) == 2
-    new.close()
-
-
 @pytest.mark.parametrize("lost", ["nothing", "the tombstone file", "the database"])
 def test_a_restore_does_not_bring_back_who_was_erased(lab, client, tmp_path, lost):
     study = lab.add_study("dcm")
@@ -148,34 +122,3 @@ def test_a_backup_from_before_a_child_played_does_not_bring_back_their_name(lab,
     erase(lab.database, lab.config, study, add_known_player(lab, client, study)[1].id, "ada")
     lab.run("restore", tmp_path / "backup", "--replace")
     assert pick([row._mapping for row in stored(lab)["identities"]], "name") == [("Sam",)]
-
-
-def test_what_is_no_whole_backup_is_refused_and_changes_nothing(sqlite_lab, tmp_path):
-    sqlite_lab.add_study("dcm")
-    before, file = stored(sqlite_lab), tmp_path / "backup"
-    sqlite_lab.run("backup", "--out", file)
-    for content in (file.read_bytes()[:20_000], b"participant,trial\n" * 99, b""):
-        file.write_bytes(content)
-        assert "backup" in sqlite_lab.run("restore", file, "--replace", fails=True)
-    live = sqlite_lab.config.path("forethought.sqlite")
-    assert "database itself" in sqlite_lab.run("backup", "--out", live, fails=True)
-    assert stored(sqlite_lab) == before
-
-
-def test_a_backup_is_made_daily_and_expires_when_it_was_said_to(lab, monkeypatch):
-    start = now().replace(microsecond=0)
-
-    def backups_after(**time):
-        monkeypatch.setattr(backups, "now", lambda: start + timedelta(**time))
-        worker.tidy(lab.database, lab.config)
-        return sorted((began - start).days for began in backups.existing(lab.config).values())
-
-    assert held_until(lab.database, lab.config) is None
-    assert backups_after(hours=0) == backups_after(hours=23) == [0]
-    assert backups_after(days=1) == [0, 1]
-    assert held_until(lab.database, lab.config) == start + timedelta(days=15)
-    mine = lab.config.path("backups") / "mine.sqlite"
-    mine.touch()
-    backups.next_path(lab.config).with_suffix(".sqlite.part-cut-off").mkdir()
-    assert backups_after(days=15) == [15]
-    assert (len(list(mine.parent.iterdir())), mine.exists()) == (2, True)

@@ -1,13 +1,13 @@
+import os
 import signal
+import subprocess
 import time
 
 import ifaddr
 import pytest
 
 from forethought.cli.serve import _network_address
-from forethought.jobs import backups, worker
-from forethought.jobs.queue import open_queue
-from forethought.store import jobs
+from forethought.store import backups, jobs
 
 
 def wait_until(is_so):
@@ -22,23 +22,25 @@ def wait_until(is_so):
     [("sqlite", signal.SIGKILL), ("postgresql", signal.SIGTERM)],
     indirect=["lab"],
 )
-def test_serve_starts_a_worker_that_does_its_jobs_and_ends_with_it(lab, ending):
+def test_serve_keeps_a_worker_running_that_does_its_jobs_and_ends_with_it(lab, ending):
     study, server = lab.add_study("dcm"), lab.serve()
+
+    def workers():
+        found = ["pgrep", "-g", str(server.process.pid), "-f", "until-input-ends"]
+        return subprocess.run(found, capture_output=True, check=False).stdout.split()
+
+    wait_until(lambda: backups.latest(lab.config))
+    os.kill(int(*workers()), signal.SIGKILL)
     with lab.database.write() as connection:
-        choices = {"kind": "xlsx", "bots": False, "identified": False}
-        download_id = jobs.add(connection, "ada", study_id=study.id, **choices)
-    with open_queue(lab.database, lab.config) as queue:
-        queue.run_job(download_id)
+        jobs.add(connection, "ada", study_id=study.id, kind="xlsx", bots=False, identified=False)
 
     def status():
         with lab.database.read() as connection:
             return jobs.of_study(connection, study.id, ["xlsx"], identified_too=False)[0].status
 
-    wait_until(lambda: status() == "done" and backups.existing(lab.config))
-    assert worker.is_running(lab.config)
+    wait_until(lambda: status() == "done")
     server.process.send_signal(ending)
-    wait_until(lambda: not worker.is_running(lab.config))
-    assert not lab.config.path("worker-heartbeat").exists()
+    wait_until(lambda: not workers())
     server.process.communicate()
 
 

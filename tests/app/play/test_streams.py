@@ -161,15 +161,26 @@ def test_a_withdrawal_counts_even_from_a_page_that_was_superseded(lab, page):
     assert pick(lab.tables()["participants"], "status excluded") == [("withdrawn", "TRUE")]
 
 
-def test_a_late_repeat_of_an_opening_takes_nothing_over_and_opens_no_one_elses_stream(lab, page):
-    def open_again(key):
-        opening = {"key": key, "today": page.today, "stream": page.view["stream"]}
-        return page.client.post("/api/studies/study/streams", json=opening)
-
-    stranger = Page(page.client)
+def test_a_late_repeat_of_an_opening_takes_nothing_over(lab, page):
+    opening = {"key": page.key, "today": page.today, "nonce": page.view["stream"].split(".")[1]}
     page.start_trial().send()
     before = lab.tables()
-    assert open_again(page.key).json["stream"] == page.view["stream"]
-    assert open_again(stranger.key).status_code == 403
-    assert lab.tables() == before
+    reply = page.client.post("/api/studies/study/streams", json=opening)
+    assert (reply.json["stream"], lab.tables()) == (page.view["stream"], before)
     assert page.solve().send() == "ok"
+
+
+def test_after_a_restore_what_pages_still_hold_is_kept_aside(lab, page, tmp_path):
+    other = Page(page.client).start_session()
+    page.solve().send()
+    lab.run("backup", "--out", tmp_path / "backup")
+    other.send()
+    newer = page.reloaded().solve()
+    lab.run("restore", tmp_path / "backup", "--replace")
+
+    assert (newer.send(), other.solve().send()) == ("superseded", "resync")
+    assert [kind for kind, _ in set_aside(lab)] == (["trial_start"] + ["move"] * 3) * 2
+    assert page.reloaded().solve().send() == "ok"
+    assert pick(lab.tables()["participants"], "n_moves") == [("6",), ("0",)]
+    newer.view["stream"] = "2" + newer.view["stream"][1:]
+    assert newer.post([]).status_code == 403

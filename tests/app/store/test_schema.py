@@ -1,15 +1,60 @@
-from concurrent.futures import ThreadPoolExecutor
+import json
+import sqlite3
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import closing
+from multiprocessing import get_context
+from pathlib import Path
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlalchemy import update
+from sqlalchemy import MetaData, NullPool, create_engine, select, update
 
 from forethought.config import Config
-from forethought.models.errors import InputError
-from forethought.store.database import Database
+from forethought.factory import create_app
+from forethought.store import backups, schema, snapshot
 from forethought.store.schema import version_table
 from forethought.store.tables import metadata
+
+from support.lab import Lab, migrate
+from support.page import Page
+
+DATA = Path(__file__).parents[2] / "data"
+
+
+def engine_of(path):
+    return create_engine(f"sqlite:///{path}", poolclass=NullPool)
+
+
+def rows_of(engine):
+    with engine.connect() as connection:
+        (found := MetaData()).reflect(connection)
+        return {
+            name: [row._asdict() for row in connection.execute(select(t).order_by(*t.primary_key))]
+            for name, t in found.tables.items()
+        }
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def old_config(request, tmp_path):
+    """An installation as the first release left it."""
+    with closing(sqlite3.connect(tmp_path / "first")) as connection:
+        connection.executescript((DATA / "first-format.sql").read_text("utf-8"))
+    if request.param == "sqlite":
+        config = Config(tmp_path / "data")
+        config.path("forethought.sqlite").write_bytes((tmp_path / "first").read_bytes())
+        with closing(sqlite3.connect(config.path("forethought.sqlite"))) as connection:
+            connection.execute("PRAGMA journal_mode=WAL")
+        return config
+    url = request.getfixturevalue("postgres").new_database()
+    with (
+        snapshot.opened(tmp_path / "first") as source,
+        create_engine(url, poolclass=NullPool).begin() as target,
+    ):
+        schema.upgrade(target, "0001")
+        (found := MetaData()).reflect(target)
+        snapshot.copy_rows(source, target, found.sorted_tables)
+    return Config(tmp_path / "data", url)
 
 
 def test_the_migrations_build_exactly_the_declared_tables(lab):
@@ -17,11 +62,41 @@ def test_the_migrations_build_exactly_the_declared_tables(lab):
         assert compare_metadata(MigrationContext.configure(connection), metadata) == []
 
 
-def test_a_database_from_a_newer_version_is_refused(lab):
+def test_a_database_or_backup_from_a_newer_version_is_refused_untouched(lab, tmp_path):
+    lab.add_study("dcm")
     with lab.database.write() as connection:
         connection.execute(update(version_table).values(version_num="9999"))
-    with pytest.raises(InputError, match="newer Forethought"):
-        Database(lab.config)
+    before = rows_of(lab.database.engine)
+    assert "newer Forethought" in lab.run("study", "new", "other", "--preset", "dcm", fails=True)
+    assert (rows_of(lab.database.engine), backups.existing(lab.config)) == (before, {})
+
+
+def test_the_first_format_opens_whole_after_one_backup_and_play_goes_on(old_config, tmp_path):
+    old = rows_of(engine_of(tmp_path / "first"))
+    with ProcessPoolExecutor(3, get_context("spawn")) as hosts:
+        list(hosts.map(migrate, [old_config] * 3))
+    (backup,) = backups.existing(old_config)
+    assert rows_of(engine_of(backup)) == old
+
+    with closing(Lab(old_config.folder, old_config.database_url)) as lab:
+        new = rows_of(lab.database.engine)
+        settings = json.loads(old["studies"][0]["settings"]) | {"practice": False, "sound": False}
+        old["studies"][0]["settings"] = json.dumps(settings)
+        for table in old.keys() - {version_table.name}:
+            pairs = zip(old[table], new[table], strict=True)
+            assert all(was.items() <= row.items() for was, row in pairs), table
+
+        app = create_app(lab.config)
+        client, browser = (
+            app.test_client(),
+            json.loads((DATA / "first-format-browser.json").read_text()),
+        )
+        assert client.post("/api/events", json=browser["unsent"]).json["standing"] == "ok"
+        assert Page(client, key=browser["key"]).solve().send() == "ok"
+        assert (len(lab.tables()["moves"]), len(lab.tables("trees")["participants"])) == (11, 2)
+        app.extensions["database"].close()
+        lab.run("restore", backup, "--replace")
+        assert len(lab.tables()["moves"]) == 9
 
 
 def test_sqlite_syncs_every_commit_to_disk(sqlite_lab):

@@ -1,0 +1,96 @@
+"""A copy of the whole database, as one SQLite file, whichever database it came from."""
+
+import os
+import sqlite3
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from sqlalchemy import (
+    URL,
+    Connection,
+    Engine,
+    MetaData,
+    NullPool,
+    Table,
+    create_engine,
+    func,
+    insert,
+    select,
+)
+
+from forethought.models.errors import InputError
+from forethought.store import schema
+from forethought.store.job_tables import job_files
+from forethought.store.tables import secrets
+
+DRAFT_MARK = ".part-"
+# They belong to an installation, not to its data.
+LEFT_OUT = (schema.version_table.name, secrets.name, job_files.name)
+_CHUNK_ROWS = 5000
+
+
+def write(engine: Engine, path: Path) -> None:
+    """From one moment, for its owner's eyes only, and whole or not at all."""
+    live, is_sqlite = Path(str(engine.url.database)), engine.name == "sqlite"
+    if is_sqlite and path.resolve() == live.resolve():
+        raise InputError(f"{path} is the database itself. Choose another file.")
+    with draft_for(path) as draft:
+        if is_sqlite:
+            copy_file(live, draft, "The backup failed")
+        else:
+            with engine.connect() as source, opened(draft) as target:
+                source.execution_options(isolation_level="REPEATABLE READ")
+                # Before a migration, the tables are not yet those that the code declares.
+                schema.upgrade(target, str(schema.stored_revision(source)))
+                (found := MetaData()).reflect(target)
+                copy_rows(source, target, found.sorted_tables)
+        with draft.open("r+b") as file:
+            os.fsync(file.fileno())
+        draft.replace(path)
+
+
+def expected_bytes(engine: Engine) -> int:
+    if engine.name == "sqlite":
+        return Path(str(engine.url.database)).stat().st_size
+    with engine.connect() as connection:
+        return int(connection.scalar(select(func.pg_database_size(func.current_database()))) or 0)
+
+
+@contextmanager
+def draft_for(path: Path) -> Iterator[Path]:
+    """An empty private file, in a folder beside `path` that also takes SQLite's journals."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=path.name + DRAFT_MARK) as scratch:
+        draft = Path(scratch, "draft")
+        draft.touch(0o600)
+        yield draft
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[Connection]:
+    url = URL.create("sqlite", database=str(path))
+    with create_engine(url, poolclass=NullPool, hide_parameters=True).begin() as connection:
+        yield connection
+
+
+def copy_file(source: Path, target: Path, complaint: str) -> None:
+    try:
+        address = f"{source.resolve().as_uri()}?mode=ro"
+        with closing(sqlite3.connect(address, uri=True)) as connection:
+            connection.execute("VACUUM INTO ?", [str(target.resolve())])
+    except sqlite3.Error as error:
+        raise InputError(f"{complaint}: {error}.") from None
+
+
+def copy_rows(source: Connection, target: Connection, tables: Iterable[Table]) -> None:
+    for table in (table for table in tables if table.name not in LEFT_OUT):
+        rows = source.execute(select(table).execution_options(yield_per=_CHUNK_ROWS))
+        for chunk in rows.mappings().partitions():
+            target.execute(insert(table), [dict(row) for row in chunk])
+        if target.dialect.name == "postgresql" and table.autoincrement_column is not None:
+            # PostgreSQL does not notice the ids that rows bring with them.
+            column = table.autoincrement_column
+            sequence = func.pg_get_serial_sequence(table.name, column.name)
+            target.execute(select(func.setval(sequence, func.max(column))))
