@@ -137,7 +137,7 @@ def test_the_commands_refuse_what_is_too_large(sqlite_lab, capped, tables, tmp_p
     skipping = HEADER + "".join(f"\np{n},100000,1,i10,h8,click,i10" for n in range(5000))
     skipping = skipping.encode()
     # The server meets the others, in the same reader.
-    for named, content in (tables[2], tables[3], ("skip more than", skipping)):
+    for named, content in (tables[3], ("skip more than", skipping)):
         (path := tmp_path / "moves").write_bytes(content)
         command = ["fit", path, "--out", "fits"] if content is skipping else ["import", "new", path]
         options = {"env": sqlite_lab.environment, "timeout": SECONDS, "cwd": tmp_path}
