@@ -4,8 +4,7 @@ from datetime import timedelta
 from zipfile import ZipFile
 
 import pytest
-from sqlalchemy import select
-from sqlalchemy import insert
+from sqlalchemy import insert, select
 from werkzeug.security import generate_password_hash
 
 from forethought.jobs import downloads, worker
