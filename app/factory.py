@@ -1,13 +1,9 @@
 """Puts the Flask application together."""
 
 import json
-import mimetypes
-from datetime import timedelta
-from hashlib import sha256
-from pathlib import Path
 
-from flask import Flask, Response, redirect, render_template, request, url_for
-from flask.sessions import SecureCookieSessionInterface
+from flask import Flask, Request, Response, redirect, render_template, request, url_for
+from flask.sessions import SecureCookieSession, SecureCookieSessionInterface
 from flask.typing import ResponseReturnValue
 from flask_compress import Compress
 from markdown_it import MarkdownIt
@@ -15,6 +11,7 @@ from markupsafe import Markup
 from werkzeug.exceptions import BadRequest, HTTPException, NotFound, ServiceUnavailable
 from werkzeug.middleware.proxy_fix import ProxyFix
 
+from forethought import static_files
 from forethought.admin import site
 from forethought.assets import asset_folder
 from forethought.config import Config
@@ -41,6 +38,10 @@ _HEADERS = {
 class _Sessions(SecureCookieSessionInterface):
     """Schools serve plain HTTP, so the cookie is `Secure` exactly when the request is."""
 
+    def open_session(self, app: Flask, request: Request) -> SecureCookieSession | None:
+        # Players have no session, and checking for one would slow every move.
+        return super().open_session(app, request) if request.path.startswith("/admin") else None
+
     def get_cookie_secure(self, app: Flask) -> bool:
         return request.is_secure
 
@@ -52,21 +53,12 @@ def create_app(config: Config | None = None) -> Flask:
     config = config or Config.from_environment()
     database = Database(config)
     secrets.share(database, config)
-    static = asset_folder("static")
-    # Windows can have another type on record, and browsers then refuse to run modules.
-    mimetypes.add_type("text/javascript", ".js")
-    app = Flask(
-        "forethought",
-        static_folder=static,
-        # The version is in the path, so that it also covers the modules that a module imports.
-        static_url_path=f"/static/{_fingerprint(static)}",
-        template_folder=asset_folder("templates"),
-    )
+    app = Flask("forethought", static_folder=None, template_folder=asset_folder("templates"))
+    static_files.install(app)
     app.config.update(
         SECRET_KEY=config.secret_key,
         SESSION_COOKIE_NAME="forethought_session",
         SESSION_COOKIE_SAMESITE="Lax",
-        SEND_FILE_MAX_AGE_DEFAULT=timedelta(days=365),
         MAX_CONTENT_LENGTH=5_000_000,
         MAX_FORM_MEMORY_SIZE=2_000_000,
     )
@@ -106,18 +98,13 @@ def create_app(config: Config | None = None) -> Flask:
     return app
 
 
-def _fingerprint(folder: Path) -> str:
-    contents = (path.read_bytes() for path in sorted(folder.rglob("*")) if path.is_file())
-    return sha256(b"".join(contents)).hexdigest()[:10]
-
-
 def _markdown(text: str) -> Markup:
     """HTML in the text stays text. Images are left out, as nothing comes from another site."""
     return Markup(MarkdownIt("js-default", {"breaks": True}).disable("image").render(text))
 
 
 def _add_headers(response: Response) -> Response:
-    response.headers.update(_HEADERS)
+    response.headers.extend(_HEADERS.items())
     if request.endpoint != "static":
         response.headers["Cache-Control"] = "no-store"
     return response

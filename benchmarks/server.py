@@ -71,7 +71,9 @@ def throughput(bench: Bench) -> Rows:
                 n_moves, latencies = otree.play(PLAYERS, size, SECONDS)
             theirs[size] = n_moves / SECONDS
             result += f"; oTree {theirs[size]:,.0f} (p99 {p99(latencies):.2f} s): "
-            result += ", ".join(f"{rate / peer:.1f} x its {n} a message" for n, peer in theirs.items())
+            result += ", ".join(
+                f"{rate / peer:.1f} x its {n} a message" for n, peer in theirs.items()
+            )
         yield f"moves a second, {size} in a request", result
 
 
@@ -131,7 +133,9 @@ def size(bench: Bench) -> Rows:
     large.begin(lab)
     large.grow(lab, 100)
     desk = Desk.first(lab, create_app(lab.config).test_client())
-    cookie = f"forethought_session={desk.client.get_cookie('forethought_session', path='/admin').value}"
+    cookie = (
+        f"forethought_session={desk.client.get_cookie('forethought_session', path='/admin').value}"
+    )
     empty = bench.new_lab()
     with machine.serving(lab) as server:
         small = page_ms(server.port, cookie)
@@ -153,14 +157,21 @@ def size(bench: Bench) -> Rows:
         move_ms(fresh.port, warm), move_ms(fresh.port, veteran, 4800)
         # In turns, so that a drift of the machine touches all three alike.
         rounds = [
-            (move_ms(fresh.port, first, 80), move_ms(fresh.port, veteran, 80), move_ms(server.port, one, 80))
+            (
+                move_ms(fresh.port, first, 80),
+                move_ms(fresh.port, veteran, 80),
+                move_ms(server.port, one, 80),
+            )
             for first, one in zip(beginners, late, strict=True)
         ]
     first, *others = np.median(rounds, axis=0)
     for label, cost in zip(("a participant's 5,000th", f"{n_moves:,} stored"), others, strict=True):
         yield f"a move, at {label}", f"{cost:.2f} ms, against {first:.2f} ms: {cost / first:.2f} x"
     for page, ms in big.items():
-        yield f"page {page} at 10,000", f"{ms:.1f} ms, against {small[page]:.1f}: {ms / small[page]:.1f} x"
+        yield (
+            f"page {page} at 10,000",
+            f"{ms:.1f} ms, against {small[page]:.1f}: {ms / small[page]:.1f} x",
+        )
 
 
 def beside_jobs(bench: Bench) -> Rows:
@@ -180,7 +191,9 @@ def beside_jobs(bench: Bench) -> Rows:
             players, end = seat(lab, next(_names), 100), perf_counter() + 25
             asked = [0.0]
 
-            def is_over(choices: dict | None = choices, end: float = end, asked: list = asked) -> bool:
+            def is_over(
+                choices: dict | None = choices, end: float = end, asked: list = asked
+            ) -> bool:
                 # Asking again joins the job in hand, or starts the next, so one is always running.
                 if choices and perf_counter() > asked[0] + 0.5:
                     asked[0] = perf_counter()
@@ -234,7 +247,9 @@ def main(databases: tuple[str, ...], only: tuple[str, ...], peer: bool) -> None:
                     folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
                     return stack.enter_context(closing(Lab(folder, new_url())))
 
-                bench = Bench(new_lab, (lambda: Otree(new_url(), machine.SERVER_CORE)) if peer else None)
+                bench = Bench(
+                    new_lab, (lambda: Otree(new_url(), machine.SERVER_CORE)) if peer else None
+                )
                 for work, result in PARTS[name](bench):
                     print(f"| {database} | {work} | {result} |", flush=True)
 

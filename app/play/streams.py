@@ -24,7 +24,6 @@ from forethought.play.replay import IllegalEventError, Replay, Row
 from forethought.store import participants
 from forethought.store import play as store
 from forethought.store.database import Connection, Database
-from forethought.store.tables import Record, now
 from forethought.studies.catalogue import stored_settings
 from forethought.tokens import digest, stream_token
 
@@ -116,7 +115,7 @@ def append(database: Database, batch: Batch) -> Receipt:
     return Receipt(max((event.n for event in batch.events), default=0), standing, replay)
 
 
-def _adopt(connection: Connection, token: str) -> Record:
+def _adopt(connection: Connection, token: str) -> store.Player:
     """A stream that was opened after the backup that is now restored. Its events are set aside."""
     parts = re.fullmatch(r"([0-9]{1,9})\.(.+)\..+", token)
     owner = participants.get(connection, int(parts[1]), lock=True) if parts else None
@@ -133,7 +132,7 @@ def _game(task: str, settings_json: str, condition: str, seed: int) -> Game[Any]
     return find_task(task).game(stored_settings(task, settings_json), condition, seed)
 
 
-def _replay(player: Record) -> Replay:
+def _replay(player: store.Player) -> Replay:
     game = _game(player.task, player.settings, player.condition, player.seed)
     return Replay(game, Position.from_json(player.position))
 
@@ -158,7 +157,7 @@ def _event_row(event: Event, replay: Replay, set_aside: str | None = None) -> Ro
 
 def _save(
     connection: Connection,
-    player: Record,
+    player: store.Player,
     stream_id: int,
     replay: Replay,
     event_rows: list[Row],
@@ -168,17 +167,13 @@ def _save(
     replay.position.stored_bytes += sum(ROW_BYTES + len(row.get("detail") or "") for row in rows)
     if replay.position.stored_bytes > MAX_STORED_BYTES:
         raise FullError(f"One participant can store at most {MAX_STORED_BYTES:,} bytes.")
-    received = now()
     store.add_records(
         connection,
-        {"participant_id": player.id, "stream_id": stream_id, "received_at": received},
+        {"participant_id": player.id, "stream_id": stream_id},
         moves=replay.moves,
         events=event_rows,
         trials=replay.trials,
-        sessions=[
-            row | {"started_at": received, "ended_at": received if row["end_reason"] else None}
-            for row in replay.sessions.values()
-        ],
+        sessions=replay.sessions.values(),
     )
-    changes = {"last_seen_at": received, "stream_id": current_stream_id}
-    store.update_participant(connection, player.id, replay.position.columns() | changes)
+    columns = replay.position.columns() | {"stream_id": current_stream_id}
+    store.update_participant(connection, player.id, columns)

@@ -1,15 +1,18 @@
 """The queries on the path of a move. They are built once: building costs more than running."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Iterable
+from functools import cache
+from typing import NamedTuple
 
-from sqlalchemy import Connection, Executable, Table, bindparam, insert, select, update
+from sqlalchemy import Connection, Table, bindparam, insert, select, update
 from sqlalchemy.dialects import postgresql, sqlite
 
+from forethought.store import prepared
+from forethought.store.prepared import Values, sql
 from forethought.store.tables import (
-    Record,
     events,
     moves,
+    now,
     participants,
     sessions,
     streams,
@@ -17,56 +20,82 @@ from forethought.store.tables import (
     trials,
 )
 
-Values = Mapping[str, Any]
 
+class Player(NamedTuple):
+    id: int
+    pseudonym: str
+    condition: str
+    seed: int
+    position: str
+    current_stream_id: int | None
+    task: str
+    settings: str
+    stream_id: int = 0
+    replayed: int = 0
+
+
+p = participants.c
 _PLAYER = select(
-    participants.c.id,
-    participants.c.pseudonym,
-    participants.c.condition,
-    participants.c.seed,
-    participants.c.position,
-    participants.c.stream_id.label("current_stream_id"),
+    p.id,
+    p.pseudonym,
+    p.condition,
+    p.seed,
+    p.position,
+    p.stream_id,
     studies.c.task,
     studies.c.settings,
 ).join_from(participants, studies)
-_BY_KEY = _PLAYER.where(
-    participants.c.key == bindparam("key"), studies.c.lookup_name == bindparam("study")
-).with_for_update(of=participants, key_share=True)
-_BY_STREAM = (
-    _PLAYER.add_columns(streams.c.id.label("stream_id"), streams.c.replayed)
-    .join(streams, streams.c.participant_id == participants.c.id)
+_BY_KEY = sql(
+    _PLAYER.where(
+        p.key == bindparam("key"), studies.c.lookup_name == bindparam("study")
+    ).with_for_update(of=participants, key_share=True)
+)
+_BY_STREAM = sql(
+    _PLAYER.add_columns(streams.c.id, streams.c.replayed)
+    .join(streams, streams.c.participant_id == p.id)
     .where(streams.c.token_digest == bindparam("digest"))
     .with_for_update(of=[participants, streams], key_share=True)
 )
 
 
-def _upserts(table: Table, *changing: str) -> dict[str, Executable]:
-    """By dialect: an insert that changes only these columns of a row that is already there."""
-    queries: dict[str, Executable] = {}
+def _upsert(table: Table, *changing: str) -> dict[str, str]:
+    """An insert that changes only these columns of a row that is already there."""
+    by_dialect: dict[str, str] = {}
     for name, query in (("sqlite", sqlite.insert(table)), ("postgresql", postgresql.insert(table))):
         changes = {column: query.excluded[column] for column in changing}
-        queries[name] = (
-            query.on_conflict_do_update(index_elements=list(table.primary_key), set_=changes)
+        key = list(table.primary_key)
+        upsert = (
+            query.on_conflict_do_update(index_elements=key, set_=changes)
             if changes
             else query.on_conflict_do_nothing()
         )
-    return queries
+        by_dialect |= sql(upsert, name)
+    return by_dialect
 
 
-_ADD_EVENTS = _upserts(events)
-_PUT_TRIALS = _upserts(trials, "n_moves", "outcome", "points", "interrupted", "duration_ms")
-_PUT_SESSIONS = _upserts(sessions, "ended_at", "duration_ms", "end_reason")
-_ADD_MOVES = insert(moves)
-_UPDATE_PARTICIPANT = update(participants).where(participants.c.id == bindparam("row"))
-_UPDATE_STREAM = update(streams).where(streams.c.id == bindparam("row"))
+_PUT = {
+    sessions: _upsert(sessions, "ended_at", "duration_ms", "end_reason"),
+    trials: _upsert(trials, "n_moves", "outcome", "points", "interrupted", "duration_ms"),
+    moves: sql(insert(moves)),
+    events: _upsert(events),
+}
+_NULLS = {table: dict.fromkeys(table.c.keys()) for table in _PUT}
 
 
-def lock_by_key(connection: Connection, study: str, key: str) -> Record | None:
-    return connection.execute(_BY_KEY, {"key": key, "study": study.lower()}).first()
+@cache
+def _update(table: Table, *columns: str) -> dict[str, str]:
+    changes: Values = {name: bindparam(name) for name in columns}
+    return sql(update(table).where(table.c.id == bindparam("row")).values(changes))
 
 
-def lock_by_stream(connection: Connection, token_digest: str) -> Record | None:
-    return connection.execute(_BY_STREAM, {"digest": token_digest}).first()
+def lock_by_key(connection: Connection, study: str, key: str) -> Player | None:
+    row = prepared.first(connection, _BY_KEY, {"key": key, "study": study.lower()})
+    return Player(*row) if row else None
+
+
+def lock_by_stream(connection: Connection, token_digest: str) -> Player | None:
+    row = prepared.first(connection, _BY_STREAM, {"digest": token_digest})
+    return Player(*row) if row else None
 
 
 def add_stream(connection: Connection, participant_id: int, token_digest: str) -> int:
@@ -76,29 +105,22 @@ def add_stream(connection: Connection, participant_id: int, token_digest: str) -
 
 
 def mark_replayed(connection: Connection, stream_id: int, number: int) -> None:
-    connection.execute(_UPDATE_STREAM, {"row": stream_id, "replayed": number})
+    prepared.run(connection, _update(streams, "replayed"), [{"row": stream_id, "replayed": number}])
 
 
 def update_participant(connection: Connection, participant_id: int, columns: Values) -> None:
-    connection.execute(_UPDATE_PARTICIPANT, {"row": participant_id, **columns})
+    """They have been seen now."""
+    row = {**columns, "last_seen_at": prepared.spelt(now())}
+    prepared.run(connection, _update(participants, *row), [row | {"row": participant_id}])
 
 
-def add_records(
-    connection: Connection,
-    shared: Values,
-    *,
-    moves: Iterable[Values] = (),
-    events: Iterable[Values] = (),
-    trials: Iterable[Values] = (),
-    sessions: Iterable[Values] = (),
-) -> None:
-    """Write rows, each with those of the `shared` columns that its table has."""
-    dialect = connection.dialect.name
-    for query, rows in (
-        (_PUT_SESSIONS[dialect], sessions),
-        (_PUT_TRIALS[dialect], trials),
-        (_ADD_MOVES, moves),
-        (_ADD_EVENTS[dialect], events),
-    ):
-        if whole_rows := [{**shared, **row} for row in rows]:
-            connection.execute(query, whole_rows)
+def add_records(connection: Connection, shared: Values, **rows_of: Iterable[Values]) -> None:
+    """Write rows, by table, each with those of the `shared` columns that its table has."""
+    received = prepared.spelt(now())
+    shared = {**shared, "received_at": received, "started_at": received}
+    for table, query in _PUT.items():
+        common = {**_NULLS[table], **shared}
+        rows = [{**common, **row} for row in rows_of.get(table.name, ())]
+        for row in rows if table is sessions else ():
+            row["ended_at"] = received if row["end_reason"] else None
+        prepared.run(connection, query, rows)

@@ -38,7 +38,9 @@ def grow(lab: Lab, size: int) -> int:
             renamed = {name: p[name] + cast(number, String) for name in ("pseudonym", "key")}
             columns = {c.name: renamed.get(c.name, c) for c in p if c.name != "id"}
             query = select(*columns.values()).where(p.id == original)
-            copy = connection.scalar(insert(participants).from_select([*columns], query).returning(p.id))
+            copy = connection.scalar(
+                insert(participants).from_select([*columns], query).returning(p.id)
+            )
             for table in (sessions, trials, moves, events):
                 rows = select(literal(copy), *list(table.c)[1:])
                 rows = rows.where(table.c.participant_id == original)

@@ -53,7 +53,9 @@ def peak_megabytes(server: Server) -> float:
 def command(lab: Lab, *arguments: object) -> tuple[float, float]:
     """Its seconds and its peak megabytes."""
     # A child's peak would begin at this process's size, so a small one stands in between.
-    measure = "import subprocess as s, sys, resource as r; s.run(sys.argv[1:], check=True, stdout=-3)"
+    measure = (
+        "import subprocess as s, sys, resource as r; s.run(sys.argv[1:], check=True, stdout=-3)"
+    )
     measure += "; print(r.getrusage(r.RUSAGE_CHILDREN).ru_maxrss)"
     with on_the_servers_core():
         began = perf_counter()

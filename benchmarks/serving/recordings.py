@@ -31,7 +31,11 @@ class Recorded(NamedTuple):
 
 @cache
 def recording(seed: int) -> list[Recorded]:
-    game, family, rng = TASK.game(TASK.settings(**SETTINGS), "full", seed), TASK.family(), Random(seed)
+    game, family, rng = (
+        TASK.game(TASK.settings(**SETTINGS), "full", seed),
+        TASK.family(),
+        Random(seed),
+    )
     replay = Replay(game, Position(game.first_stage))
     return [
         Recorded(e.model_dump_json(), isinstance(e, MoveMade), e.at / 1000, replay.position.trial)

@@ -11,7 +11,7 @@ def test_a_spanish_browser_plays_in_spanish_unless_the_study_names_a_language(la
     adult.solve()
     expect(adult.card("finished")).to_contain_text("Gracias por jugar")
 
-    lab.add_study("dcm", "pinned", around={"texts": {"language": "en"}})
+    lab.add_study("dcm", "pinned", around={"texts": {"language": "en"}}, practice=False)
     child = Child(adult.page, url, "pinned")
     assert "Take everyone home" in child.read_instructions()
     expect(child.page.locator("html")).to_have_attribute("lang", "en")
