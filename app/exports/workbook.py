@@ -1,20 +1,25 @@
 """All tables as one XLSX workbook, with a codebook and the study's settings."""
 
+import io
 import json
-from collections.abc import Iterable, Iterator, Sequence
-from datetime import datetime
+import re
+import shutil
+import tempfile
+from collections.abc import Iterator, Sequence
 from itertools import chain, count, islice
 from pathlib import Path
 from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile
 
+from forethought.exports import sheet_rows
 from forethought.exports.columns import COLUMNS
 from forethought.exports.files import Table
-from forethought.models.errors import InputError
 from forethought.studies.design import Design
 
 CODEBOOK = "codebook"
 SETTINGS = "settings"
 SETTINGS_HEADER = ("section", "setting", "value")
+_CODEBOOK_HEADER = ("table", "column", "type", "unit", "meaning")
 ROWS_IN_A_SHEET = 1_048_575  # below the header
 
 Rows = Iterator[Sequence[Any]]
@@ -23,54 +28,57 @@ Rows = Iterator[Sequence[Any]]
 def write(tables: Sequence[Table], design: Design, path: Path) -> None:
     import xlsxwriter
 
-    options = {
-        "constant_memory": True,
-        "tmpdir": path.parent,  # the shared one may be small, and is no place for names
-        "default_date_format": "yyyy-mm-dd hh:mm:ss",
-        "use_zip64": True,
-    }
-    book = xlsxwriter.Workbook(path, options)
-    for table in tables:
-        rows: Rows = chain.from_iterable(table.chunks)
-        if table.name == "answers":
-            rows = _with_numbers(table.columns, rows)
-        _add_sheets(book, table.name, table.columns, rows)
-    codebook = ((table.name, name, *COLUMNS[name]) for table in tables for name in table.columns)
-    _add_sheets(book, CODEBOOK, ("table", "column", "type", "unit", "meaning"), codebook)
-    _add_sheets(book, SETTINGS, SETTINGS_HEADER, _settings(design))
-    try:
+    book = xlsxwriter.Workbook(headers := io.BytesIO(), {"in_memory": True})
+    # The shared temporary folder may be small, and is no place for names.
+    with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
+        folder = Path(scratch)
+        for table in tables:
+            rows: Rows = chain.from_iterable(table.chunks)
+            if table.name == "answers":
+                rows = _with_numbers(table.columns, rows)
+            _add_sheets(book, folder, table.name, table.columns, rows)
+        codebook = ((t.name, name, *COLUMNS[name]) for t in tables for name in t.columns)
+        _add_sheets(book, folder, CODEBOOK, _CODEBOOK_HEADER, codebook)
+        _add_sheets(book, folder, SETTINGS, SETTINGS_HEADER, _settings(design))
         book.close()
-    except xlsxwriter.exceptions.FileCreateError as error:
-        raise InputError(f"The workbook cannot be written: {error}.") from None
+        _join(ZipFile(headers), folder, path)
 
 
-def _add_sheets(book: Any, name: str, header: Sequence[str], rows: Rows) -> None:
-    """A long table goes on in `NAME 2`, `NAME 3` and so on."""
+def _add_sheets(book: Any, folder: Path, name: str, header: Sequence[str], rows: Rows) -> None:
+    """The header goes into the book, the rows into the folder. A long table goes on in `NAME 2`."""
+    from xlsxwriter.utility import xl_col_to_name
+
+    # The first format that the first sheet uses becomes style 1.
+    times = book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"})
+    letters = [xl_col_to_name(place) for place in range(len(header))]
     for part in count(1):
         sheet = book.add_worksheet(name if part == 1 else f"{name} {part}")
         sheet.freeze_panes(1, 0)
         for place, title in enumerate(header):
-            sheet.set_column(place, place, 19 if title.endswith("_at") else max(15, len(title) + 2))
+            look = (19, times) if title.endswith("_at") else (max(15, len(title) + 2),)
+            sheet.set_column(place, place, *look)
         sheet.write_row(0, 0, header, book.add_format({"bold": True}))
-        _fill(sheet, islice(rows, ROWS_IN_A_SHEET))
+        path = folder / f"sheet{len(book.worksheets())}.xml"
+        with path.open("w", encoding="utf-8", newline="") as file:
+            file.writelines(sheet_rows.as_xml(islice(rows, ROWS_IN_A_SHEET), letters))
         if (following := next(rows, None)) is None:
             return
         rows = chain([following], rows)
 
 
-def _fill(sheet: Any, rows: Iterable[Sequence[Any]]) -> None:
-    """Never through `sheet.write`, which takes some text for formulas and links."""
-    writers = {
-        str: sheet.write_string,
-        int: sheet.write_number,
-        float: sheet.write_number,
-        bool: sheet.write_boolean,
-        datetime: sheet.write_datetime,
-    }
-    for row, cells in enumerate(rows, 1):
-        for column, cell in enumerate(cells):
-            if cell is not None:
-                writers[type(cell)](row, column, cell)
+def _join(headers: ZipFile, folder: Path, path: Path) -> None:
+    with ZipFile(path, "w", ZIP_DEFLATED, compresslevel=3) as book:
+        for name in headers.namelist():
+            if not (rows := folder / Path(name).name).exists():
+                book.writestr(name, headers.read(name))
+                continue
+            # The dimension, which is optional, would say that the header is all there is.
+            sheet = re.sub(b"<dimension [^>]*>", b"", headers.read(name))
+            end, is_huge = sheet.index(b"</sheetData>"), rows.stat().st_size > 2 * 10**9
+            with book.open(name, "w", force_zip64=is_huge) as part, rows.open("rb") as file:
+                part.write(sheet[:end])
+                shutil.copyfileobj(file, part)
+                part.write(sheet[end:])
 
 
 def _with_numbers(columns: list[str], answers: Rows) -> Rows:

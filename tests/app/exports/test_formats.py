@@ -7,6 +7,7 @@ import pytest
 from pyarrow import parquet
 
 from forethought.exports import dataset, files, sources, workbook
+from forethought.exports.reader import Wanted, read_table
 from forethought.store import audit, twins
 from forethought.studies import catalogue
 from forethought.studies.design import from_toml, from_values
@@ -69,14 +70,29 @@ def test_only_an_identified_export_says_who_people_are(lab, client, tmp_path, fi
 def test_awkward_text_stays_text_in_one_cell(lab, client, tmp_path):
     _, row = add_known_player(lab, client, lab.add_study("dcm"))
     texts = ["{=1+1}", "<r><t>a</t></r>", "one\r=1+1", "https://example.org", "-1-1", ""]
+    texts += [" a & b ", "{0}"]
     with lab.database.write() as connection:
         add_answers(connection, row.id, **{f"q{i}": ("text", t) for i, t in enumerate(texts)})
     in_csv, in_xlsx = (
         [row["answer"] for row in export(lab, tmp_path / kind, kind, "--identified")["answers"][2:]]
         for kind in ("csv", "xlsx")
     )
-    assert in_csv == [*texts[:2], "one\n=1+1", texts[3], "'-1-1", ""]
+    assert in_csv == [*texts[:2], "one\n=1+1", texts[3], "'-1-1", *texts[5:]]
     assert [text.replace("_x000D_", "\r") for text in in_xlsx] == texts
+
+
+@on_sqlite
+def test_a_workbook_is_typed_and_keeps_what_xml_cannot_hold(lab, client, tmp_path):
+    _, row = add_known_player(lab, client, lab.add_study("dcm"))
+    texts = ["a\x01\rb", "_x0041_", "é" * 40_000]
+    with lab.database.write() as connection:
+        add_answers(connection, row.id, **{f"q{i}": ("text", t) for i, t in enumerate(texts)})
+    move = export(lab, tmp_path / "out", "xlsx", "--identified")["moves"][0]
+    assert (move["trial"], move["pickup_ms"], type(move["excluded"])) == (1, None, bool)
+    assert abs(datetime.now(UTC) - move["received_at"].replace(tzinfo=UTC)).total_seconds() < 60
+    book = next(tmp_path.glob("out/data/*.xlsx"))
+    answers = read_table(book, Wanted(["question", "answer"]), ["answers"]).answer.tolist()
+    assert answers[2:] == [text[:32_767] for text in texts]
 
 
 @on_sqlite
