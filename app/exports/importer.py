@@ -1,6 +1,7 @@
 """Stores other people's moves in a study, all or none."""
 
 from collections.abc import Iterator
+from itertools import repeat
 from typing import Any
 
 import pandas as pd
@@ -56,9 +57,9 @@ def add(connection: Connection, study: Study, data: Dataset) -> None:
 
 def _rows(table: pd.DataFrame, columns: list[str]) -> Iterator[dict[str, Any]]:
     """Plain values, with None for what the table lacks."""
-    chosen = table.reindex(columns=columns).astype(object)
-    cells = chosen.where(chosen.notna(), None).to_numpy().tolist()
-    return (dict(zip(columns, row, strict=True)) for row in cells)
+    chosen: Any = table.reindex(columns=columns)
+    cells = (chosen[name].to_numpy(object, na_value=None).tolist() for name in columns)
+    return map(dict, map(zip, repeat(columns), zip(*cells, strict=True)))
 
 
 def _end_position(trials: list[dict[str, Any]]) -> Position:

@@ -96,13 +96,18 @@ def _named(frame: pd.DataFrame, places: dict[int, str]) -> pd.DataFrame:
     return frame.iloc[:, list(places)].set_axis(list(places.values()), axis="columns")
 
 
-def _read_text(content: bytes, wanted: Wanted) -> pd.DataFrame:
+def _decoded(content: bytes) -> io.TextIOWrapper:
+    """Not a `StringIO`, which takes four bytes for a character."""
     from charset_normalizer import from_bytes
 
     decoded = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1).best()
     if decoded is None or content.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError("The file is not CSV, XLSX or Parquet. Save it as one of these.")
-    text = io.StringIO(str(decoded), newline=None)
+    return io.TextIOWrapper(io.BytesIO(str(decoded).encode()), "utf-8")
+
+
+def _read_text(content: bytes, wanted: Wanted) -> pd.DataFrame:
+    text = _decoded(content)
     require_within(max(map(len, text), default=0), MAX_LINE, "characters in a line")
     text.seek(0)
     top = list(islice(text, _ROWS_ABOVE_HEADER)) or [""]

@@ -17,7 +17,8 @@ _UNSURE = r"-?[1-9]\d{0,2},\d{3}"
 
 def numbers(table: pd.DataFrame, name: str) -> "pd.Series[float]":
     """The column as a whole tells whether its commas are decimal or mark thousands."""
-    text = table[name].str.replace("[ '\u00a0\u202f]", "", regex=True)
+    codes, distinct = table[name].factorize(use_na_sentinel=False)  # most cells repeat
+    text = pd.Series(distinct).str.replace("[ '\u00a0\u202f]", "", regex=True)
     with_comma = text[text.str.contains(",", regex=False)]
     if len(with_comma):
         if not with_comma.str.fullmatch(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?").all():
@@ -25,7 +26,7 @@ def numbers(table: pd.DataFrame, name: str) -> "pd.Series[float]":
         elif with_comma.str.fullmatch(_UNSURE).all() and not text.str.contains(r"\.\d").any():
             refuse(
                 table,
-                text.str.fullmatch(_UNSURE),
+                text.str.fullmatch(_UNSURE).take(codes),
                 lambda r: (
                     f"the comma in the {name} {r[name]!r} could be decimal or mark thousands. "
                     "Save the column without thousands marks, or with a decimal point"
@@ -35,8 +36,9 @@ def numbers(table: pd.DataFrame, name: str) -> "pd.Series[float]":
             text = text.str.replace(",", "")
     is_missing = text.str.lower().isin(_MISSING)
     is_number = text.str.fullmatch(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]{1,2})?")
-    refuse(table, ~is_missing & ~is_number, lambda r: f"the {name} {r[name]!r} is not a number")
-    return text.mask(is_missing).astype(float)
+    is_wrong = (~is_missing & ~is_number).take(codes)
+    refuse(table, is_wrong, lambda r: f"the {name} {r[name]!r} is not a number")
+    return text.mask(is_missing).astype(float).take(codes).set_axis(table.index)
 
 
 def whole_numbers(table: pd.DataFrame, name: str, *, required: bool) -> "pd.Series[Any]":

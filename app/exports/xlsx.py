@@ -5,9 +5,11 @@ uses it. If there is no such room, it ends the process. So the sheets are measur
 """
 
 import io
+import re
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from typing import TYPE_CHECKING
 from xml.parsers import expat
@@ -58,6 +60,14 @@ def open_workbook(content: bytes, limits: Limits) -> Iterator["CalamineWorkbook"
 @lru_cache(maxsize=1)  # an exported workbook is opened once for each of its tables
 def _measure(content: bytes, limits: Limits) -> int:
     """Returns the number of sheets."""
+    with suppress(InputError):  # an estimate errs on the large side, so it may not refuse
+        return _measure_with(_Ruler.estimate, content, limits)
+    return _measure_with(_Ruler.measure, content, limits)
+
+
+def _measure_with(
+    measure_sheet: Callable[["_Ruler", bytes], None], content: bytes, limits: Limits
+) -> int:
     archive, ruler = ZipFile(io.BytesIO(content)), _Ruler(limits)
     limits.require_unpacked(sum(entry.file_size for entry in archive.infolist()))
     n_sheets = 0
@@ -66,9 +76,11 @@ def _measure(content: bytes, limits: Limits) -> int:
         part = archive.open(entry).read(entry.file_size)
         if len(part) == entry.file_size or entry.filename.lower() in _OTHER_FORMATS:
             raise BadZipFile
-        if (is_sheet := b"sheetData" in part) or _is_texts(entry.filename):
+        n_sheets += (is_sheet := b"sheetData" in part)
+        if _is_texts(entry.filename):
             ruler.measure(part)
-            n_sheets += is_sheet
+        elif is_sheet:
+            measure_sheet(ruler, part)
     return n_sheets
 
 
@@ -123,3 +135,21 @@ class _Ruler:
         elif self.is_shared and self.tag == "v" and not text.isspace():
             self.n_bytes += self.lengths[int(text)]
             self.limits.require_unpacked(self.n_bytes)
+
+    def estimate(self, part: bytes) -> None:
+        """Without parsing, if every cell is plainly in columns A to Z and in a likely row."""
+        digits = len(str(part.count(b"<row")))
+        plain = (
+            rb' r="[A-Z]\d{1,%d}+"(?: s="\d++")?+'
+            rb'(?: t="s"><v>\d++</v></c>|(?: t="(?!s")\w++")?+/?>)' % digits
+        )
+        # A tag such as `x:c` is a cell too.
+        if re.search(rb"<c\b(?!%s)" % plain, part) or re.search(rb":c[\s/>]", part):
+            self.measure(part)
+            return
+        self.limits.require_shape(10**digits, 26)
+        self.cells += 10**digits * 26
+        require_within(self.cells, self.limits.cells, "cells")
+        uses = Counter(found[1] for found in re.finditer(rb' t="s"><v>(\d+)', part))
+        self.n_bytes += sum(self.lengths[int(text)] * count for text, count in uses.items())
+        self.limits.require_unpacked(self.n_bytes)

@@ -14,8 +14,10 @@ from pyarrow import parquet
 from xlsxwriter import Workbook
 
 from forethought.admin import accounts, people
-from forethought.exports.limits import LARGE, MAX_COLUMNS, MAX_LINE, SMALL
+from forethought.exports.limits import LARGE, MAX_COLUMNS, MAX_LINE, SMALL, Limits
+from forethought.exports.xlsx import open_workbook
 from forethought.factory import create_app
+from forethought.models.errors import InputError
 from forethought.models.knight.move_format import MAX_MISSES
 from forethought.play import cards, protocol
 from forethought.store.accounts import FAILURE_WINDOW
@@ -62,6 +64,31 @@ def xlsx(cells, padding=0):
         for _ in range(padding // 10**6):
             entry.write(bytes(10**6))
     return content.getvalue()
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        '<c r="A1000"><v>1</v></c>',
+        '<c r="ZZ9"><v>1</v></c>',
+        "<c s='0' r='A1000'><v>1</v></c>",
+        '<x:c r="A1000"><x:v>1</x:v></x:c>',
+        "<c><v>1</v></c>" * 1000,
+    ],
+    ids=range(5),
+)
+def test_a_far_cell_is_found_however_it_is_spelt(cells):
+    source, limits = ZipFile(io.BytesIO(xlsx([]))), Limits(10**6, 100, 500)
+    with ZipFile(content := io.BytesIO(), "w") as book:
+        for name in source.namelist():
+            book.writestr(name, source.read(name).replace(b"</row>", f"{cells}</row>".encode()))
+    with pytest.raises(InputError, match="stray cell"), open_workbook(content.getvalue(), limits):
+        pass
+
+
+def test_a_workbook_that_just_fits_is_opened():
+    with open_workbook(xlsx([(1, 0, "a")]), Limits(10**6, 2, 16)) as book:
+        assert book.sheet_names
 
 
 def repeating_parquet(text, rows):
