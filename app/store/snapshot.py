@@ -3,22 +3,26 @@
 import os
 import sqlite3
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import Any
 
 from sqlalchemy import (
     URL,
     Connection,
+    DateTime,
     Engine,
     MetaData,
     NullPool,
     Table,
+    column,
     create_engine,
     func,
     insert,
     select,
 )
+from sqlalchemy.exc import DBAPIError
 
 from forethought.models.errors import InputError
 from forethought.store import schema
@@ -86,11 +90,42 @@ def copy_file(source: Path, target: Path, complaint: str) -> None:
 
 def copy_rows(source: Connection, target: Connection, tables: Iterable[Table]) -> None:
     for table in (table for table in tables if table.name not in LEFT_OUT):
-        rows = source.execute(select(table).execution_options(yield_per=_CHUNK_ROWS))
-        for chunk in rows.mappings().partitions():
-            target.execute(insert(table), [dict(row) for row in chunk])
-        if target.dialect.name == "postgresql" and table.autoincrement_column is not None:
-            # PostgreSQL does not notice the ids that rows bring with them.
-            column = table.autoincrement_column
-            sequence = func.pg_get_serial_sequence(table.name, column.name)
-            target.execute(select(func.setval(sequence, func.max(column))))
+        chunks = _plain_rows(source, table)
+        if target.dialect.name == "postgresql":
+            _copy_into_postgres(target, table, chunks)
+        else:
+            query = str(insert(table).compile(target))
+            for rows in chunks:
+                target.exec_driver_sql(query, list(map(tuple, rows)))
+
+
+def _plain_rows(source: Connection, table: Table) -> Iterator[Sequence[Sequence[Any]]]:
+    """Values as SQLite keeps them. PostgreSQL reads those too, so Python converts nothing."""
+    columns = (
+        func.to_char(c, "YYYY-MM-DD HH24:MI:SS.US")
+        if isinstance(c.type, DateTime) and source.dialect.name == "postgresql"
+        else column(c.name)
+        for c in table.c
+    )
+    query = select(*columns).select_from(table).execution_options(yield_per=_CHUNK_ROWS)
+    return source.execute(query).partitions()
+
+
+def _copy_into_postgres(
+    target: Connection, table: Table, chunks: Iterable[Sequence[Sequence[Any]]]
+) -> None:
+    import psycopg
+
+    names = ", ".join(f'"{c.name}"' for c in table.c)
+    query = f'COPY "{table.name}" ({names}) FROM STDIN'
+    try:
+        with closing(target.connection.cursor()) as cursor, cursor.copy(query) as copy:
+            for rows in chunks:
+                for row in map(tuple, rows):
+                    copy.write_row(row)
+    except psycopg.Error as error:  # as SQLAlchemy would raise it
+        raise DBAPIError(query, None, error) from None
+    if (key := table.autoincrement_column) is not None:
+        # PostgreSQL does not notice the ids that rows bring with them.
+        sequence = func.pg_get_serial_sequence(table.name, key.name)
+        target.execute(select(func.setval(sequence, func.max(key))))
