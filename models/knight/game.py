@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, cached_property, lru_cache
+from operator import getitem
 from typing import Any
 
 from forethought.models.contract import Briefing, Game, Move, Sessions, Stage, Translate, Trial
@@ -81,18 +82,22 @@ class KeyMoves(Mapping[str, Sequence[Move]]):
     """One participant's key moves, worked out on demand: a full table each would fill a server."""
 
     def __init__(self, size: int, jump_of_key: Sequence[int]) -> None:
-        self.landings = board.landings(size)
-        self.jump_by_key = list(zip(board.KEYS, jump_of_key, strict=True))
+        self.size, self.landings, self.jump_of_key = size, board.landings(size), jump_of_key
 
     def __getitem__(self, cell: str) -> Sequence[Move]:
-        landing = self.landings[cell]
-        return [Move(key, landing[jump]) for key, jump in self.jump_by_key]
+        return list(map(getitem, _every_press(self.size, cell), self.jump_of_key))
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.landings)
 
     def __len__(self) -> int:
         return len(self.landings)
+
+
+@cache
+def _every_press(size: int, cell: str) -> list[list[Move]]:
+    """By key, and then by the jump that it may make. All participants share it."""
+    return [[Move(key, to) for to in board.landings(size)[cell]] for key in board.KEYS]
 
 
 @cache

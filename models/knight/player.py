@@ -29,6 +29,7 @@ class LearningPlayer:
         self.chances, self.game, self.values, self.rng = chances, game, values, rng
         self.size: int = game.settings.grid_size
         self.counts = np.ones((N_KEYS, len(board.JUMPS)))
+        self.totals = self.counts.sum(axis=1)
         self.presses: list[int] = []
         self.traces: dict[float, tuple[Array, int]] = {}
         self.expected_distance = np.zeros(N_KEYS)
@@ -42,12 +43,13 @@ class LearningPlayer:
             return self.rng.choices(moves, chances.tolist())[0]
 
         left = distances_after(self.size, state, trial.goal)
-        self.expected_distance = self.counts @ left / self.counts.sum(axis=1)
+        self.expected_distance = self.counts.dot(left) / self.totals
         chances = self.chances(self, **self.values)
         key = self.rng.choices(range(N_KEYS), chances.tolist())[0]
         self.presses.append(key)
         if moves[key].to != state:
             self.counts[key, board.landings(self.size)[state].index(moves[key].to)] += 1
+            self.totals[key] += 1
         return moves[key]
 
     def trace(self, eta: float) -> Array:
@@ -60,5 +62,5 @@ class LearningPlayer:
 
     def softmax(self, beta: float, preference: Array) -> Array:
         logits = beta * preference
-        weights: Array = np.exp(logits - logits.max())
-        return weights / float(weights.sum())
+        weights: Array = np.exp(logits - max(logits.tolist()))  # NumPy's is slower on so few
+        return weights / float(np.add.reduce(weights))
