@@ -1,0 +1,51 @@
+"""What commands.py needs that no command does. Usage: commands_steps.py copy N | twin | erase"""
+
+import sys
+
+from sqlalchemy import insert, literal, select
+
+from forethought.config import Config
+from forethought.store import tables, twins
+from forethought.store.database import Database
+from forethought.studies import catalogue
+
+config = Config.from_environment()
+database = Database(config)
+with database.read() as reading:
+    study = catalogue.get(reading, "study")
+
+
+def copy(total: str) -> None:
+    with database.write() as connection:
+        played = connection.execute(select(tables.participants)).all()
+        for number in range(len(played), int(total)):
+            values = played[number % len(played)]._asdict()
+            old, name = values.pop("id"), f"copy-{number}"
+            person = insert(tables.participants).values(values | {"pseudonym": name, "key": name})
+            new = connection.scalar(person.returning(tables.participants.c.id))
+            for table in (tables.sessions, tables.trials, tables.moves, tables.events):
+                rows = select(literal(new), *table.c[1:]).where(table.c.participant_id == old)
+                connection.execute(insert(table).from_select(list(table.c), rows))
+        if not database.is_sqlite:
+            connection.exec_driver_sql("ANALYZE")
+
+
+def twin() -> None:
+    from types import SimpleNamespace
+
+    from forethought.jobs.running import Attempt
+    from forethought.jobs.twins import prepare
+
+    prepare(Attempt(database, config, SimpleNamespace(participant_id=1), study))
+    with database.read() as connection:
+        assert twins.get(connection, 1).result
+
+
+def erase() -> None:
+    from forethought.jobs import erasure
+
+    erasure.erase(database, config, study, 1, "benchmark")
+
+
+globals()[sys.argv[1]](*sys.argv[2:])
+database.close()
