@@ -1,4 +1,4 @@
-"""The entry point for a WSGI server of your own: `gunicorn --threads 16 wsgi:app`."""
+"""The entry point for a WSGI server of your own: `wsgi:app`."""
 
 from forethought.factory import create_app
 

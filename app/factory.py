@@ -1,13 +1,16 @@
 """Puts the Flask application together."""
 
 import json
+from functools import lru_cache
 
 from flask import Flask, Request, Response, redirect, render_template, request, url_for
+from flask.json.provider import DefaultJSONProvider
 from flask.sessions import SecureCookieSession, SecureCookieSessionInterface
 from flask.typing import ResponseReturnValue
 from flask_compress import Compress
 from markdown_it import MarkdownIt
 from markupsafe import Markup
+from pydantic_core import to_json
 from werkzeug.exceptions import BadRequest, HTTPException, NotFound, ServiceUnavailable
 from werkzeug.middleware.proxy_fix import ProxyFix
 
@@ -49,12 +52,17 @@ class _Sessions(SecureCookieSessionInterface):
         return f"{request.script_root}/admin"
 
 
+class _QuickJson(DefaultJSONProvider):
+    def response(self, *arguments: object, **_: object) -> Response:
+        return Response(to_json(arguments[0]), content_type=self.mimetype)
+
+
 def create_app(config: Config | None = None) -> Flask:
     config = config or Config.from_environment()
     database = Database(config)
     secrets.share(database, config)
     app = Flask("forethought", static_folder=None, template_folder=asset_folder("templates"))
-    static_files.install(app)
+    static_files.install(app, _HEADERS)
     app.config.update(
         SECRET_KEY=config.secret_key,
         SESSION_COOKIE_NAME="forethought_session",
@@ -62,6 +70,7 @@ def create_app(config: Config | None = None) -> Flask:
         MAX_CONTENT_LENGTH=5_000_000,
         MAX_FORM_MEMORY_SIZE=2_000_000,
     )
+    app.json = _QuickJson(app)
     app.session_interface = _Sessions()
     app.extensions.update(config=config, database=database)
     if config.behind_proxy:
@@ -98,6 +107,7 @@ def create_app(config: Config | None = None) -> Flask:
     return app
 
 
+@lru_cache(maxsize=64)
 def _markdown(text: str) -> Markup:
     """HTML in the text stays text. Images are left out, as nothing comes from another site."""
     return Markup(MarkdownIt("js-default", {"breaks": True}).disable("image").render(text))
@@ -105,8 +115,7 @@ def _markdown(text: str) -> Markup:
 
 def _add_headers(response: Response) -> Response:
     response.headers.extend(_HEADERS.items())
-    if request.endpoint != "static":
-        response.headers["Cache-Control"] = "no-store"
+    response.headers["Cache-Control"] = "no-store"
     return response
 
 

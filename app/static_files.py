@@ -2,18 +2,21 @@
 
 import gzip
 import mimetypes
+from collections.abc import Iterable
 from hashlib import sha256
+from wsgiref.types import StartResponse, WSGIEnvironment
 
-from flask import Flask, Response, abort, request
+from flask import Flask
 
 from forethought.assets import asset_folder
 
 # Not the system's table: Windows can have a type on record that makes browsers refuse modules.
 _TYPES = mimetypes.MimeTypes()
 _TYPES.add_type("text/javascript", ".js")
+_CACHING = {"Cache-Control": "public, max-age=31536000, immutable", "Vary": "Accept-Encoding"}
 
 
-def install(app: Flask) -> None:
+def install(app: Flask, headers: dict[str, str]) -> None:
     folder = asset_folder("static")
     paths = sorted(path for path in folder.rglob("*") if path.is_file())
     plain = {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
@@ -21,11 +24,19 @@ def install(app: Flask) -> None:
     # The version is in the path, so that it also covers the modules that a module imports.
     version = sha256(b"".join(plain.values())).hexdigest()[:10]
 
-    @app.get(f"/static/{version}/<path:filename>")
-    def static(filename: str) -> Response:
-        if filename not in plain:
-            abort(404)
-        content, headers = plain[filename], {"Cache-Control": "public, max-age=31536000, immutable"}
-        if request.accept_encodings["gzip"]:
-            content, headers["Content-Encoding"] = packed[filename], "gzip"
-        return Response(content, headers=headers, mimetype=_TYPES.guess_type(filename)[0])
+    prefix, onward = f"/static/{version}/", app.wsgi_app
+    app.add_url_rule(f"{prefix}<path:filename>", "static", build_only=True)
+
+    # In front of Flask, which would take longer than all the rest of such a request.
+    def serve(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        name = environ["PATH_INFO"].removeprefix(prefix)
+        if name not in plain or environ["REQUEST_METHOD"] != "GET":
+            return onward(environ, start_response)
+        content, own = plain[name], {"Content-Type": _TYPES.guess_type(name)[0] or "text/plain"}
+        if "gzip" in environ.get("HTTP_ACCEPT_ENCODING", ""):
+            content, own["Content-Encoding"] = packed[name], "gzip"
+        own["Content-Length"] = str(len(content))
+        start_response("200 OK", [*(headers | _CACHING | own).items()])
+        return [content]
+
+    app.wsgi_app = serve  # type: ignore[method-assign]

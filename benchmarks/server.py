@@ -34,7 +34,7 @@ from support.experimenter import Desk
 from support.lab import Lab, pick
 from support.postgres import Postgres
 
-PLAYERS, SECONDS = 50, 15
+PLAYERS, SECONDS = 50, 10
 PAGES = "/admin . participants participants?sort=n_trials participants?search=bc participants/1 design classes bonuses data report team"  # noqa: E501
 Rows = Iterator[tuple[str, str]]
 _names = (f"study{number}" for number in count())

@@ -1,6 +1,7 @@
 """Random draws that are hashes of their purpose, so that no library upgrade can change a trial."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from hashlib import blake2b
 from typing import TypeVar
 
@@ -10,6 +11,7 @@ T = TypeVar("T")
 SEED_LIMIT = 2**48
 
 
+@lru_cache(maxsize=256)  # the trials ahead ask for the same draw many times
 def draw(*key: int | str) -> int:
     """A uniform 64-bit number that depends on the key alone."""
     return int.from_bytes(blake2b("/".join(map(str, key)).encode(), digest_size=8).digest())

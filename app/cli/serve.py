@@ -1,5 +1,7 @@
 """`forethought serve`"""
 
+import logging
+import signal
 import socket
 import sys
 from ipaddress import IPv4Address
@@ -13,7 +15,7 @@ from forethought.cli.worker import child_worker
 if TYPE_CHECKING:
     from flask import Flask
 
-_THREADS = 16
+_THREADS = 8
 # In the names of interfaces that lead to containers, virtual machines and VPNs.
 _VIRTUAL = ("docker", "br-", "bridge", "veth", "vir", "vbox", "vmnet", "tun", "tailscale", "wg")
 
@@ -56,8 +58,6 @@ def serve(host: str, port: int, demo: bool) -> None:
     if shown_host not in (host, "localhost") and ":" not in host:
         heading += f"\nOn this machine, localhost also works in place of {shown_host}."
     click.echo("\n".join([heading, "", *lines, ""]))
-    # A forked worker must not share the database connections of its parent.
-    app.extensions["database"].close()
     with child_worker():
         _run(app, listener)
 
@@ -76,32 +76,29 @@ def _network_address() -> str:
 
 
 def _run(app: "Flask", listener: socket.socket) -> None:
-    if sys.platform == "win32":
-        import waitress
+    """Waitress reads a request whole before a thread gets it, so no tablet that drops off the
+    network can hold one up."""
+    import waitress
 
-        waitress.serve(app, sockets=[listener], threads=_THREADS, connection_limit=500)
-        return
+    connections = 500  # Windows cannot watch many more
+    if sys.platform != "win32":
+        import resource
 
-    from gunicorn.app.base import BaseApplication
-
-    # One worker with threads: SQLite has one writer, and more processes would only queue for it.
-    options = {
-        "bind": f"fd://{listener.detach()}",
-        "threads": _THREADS,
-        "worker_connections": 4000,
-        "keepalive": 15,
-        "graceful_timeout": 5,
-        "loglevel": "error",  # its warnings name the address of whoever sent a bad request
-        "control_socket_disable": True,
-        "forwarded_allow_ips": "",
-    }
-
-    class Server(BaseApplication):  # type: ignore[misc]
-        def load_config(self) -> None:
-            for name, value in options.items():
-                self.cfg.set(name, value)
-
-        def load(self) -> "Flask":
-            return app
-
-    Server().run()
+        most_files = min(10_000, resource.getrlimit(resource.RLIMIT_NOFILE)[1])
+        resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+        connections = most_files - 200
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a queue is no fault
+    waitress.create_server(
+        app,
+        sockets=[listener],
+        threads=_THREADS,
+        backlog=2048,
+        connection_limit=connections,
+        asyncore_use_poll=True,
+        channel_timeout=30,
+        cleanup_interval=5,
+        max_request_body_size=100_000_000,  # below this, the application words the refusal
+        clear_untrusted_proxy_headers=False,  # the application decides whether to trust them
+        log_socket_errors=False,
+    ).run()

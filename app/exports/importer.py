@@ -13,7 +13,7 @@ from forethought.play.position import Position
 from forethought.store import participants as store
 from forethought.store import play
 from forethought.store.database import Connection
-from forethought.store.tables import moves, now
+from forethought.store.tables import moves
 from forethought.studies.catalogue import Study
 from forethought.tokens import new_token
 
@@ -49,7 +49,7 @@ def add(connection: Connection, study: Study, data: Dataset) -> None:
         )
         play.add_records(
             connection,
-            {"participant_id": participant.id, "received_at": now()},
+            participant.id,
             trials=(trial | {"interrupted": bool(trial["interrupted"])} for trial in trials),
             moves=_rows(data.moves.iloc[moves_of.get(name, [])], _MOVE_COLUMNS),
         )

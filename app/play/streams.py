@@ -68,7 +68,8 @@ def open_stream(database: Database, study: str, opening: Opening) -> Opened:
         resumes = replay.position.in_session and due == "play"
         name = "reload" if resumes else "page_load"
         note = Note.model_construct(n=0, at=replay.position.clock_ms, name=name)
-        _save(connection, player, stream_id, replay, [_event_row(note, replay)], stream_id)
+        player = player._replace(stream_id=stream_id)
+        _save(connection, player, replay, [_event_row(note, replay)], stream_id)
     return Opened(token, player.pseudonym, replay)
 
 
@@ -102,10 +103,8 @@ def append(database: Database, batch: Batch) -> Receipt:
             else:
                 if not isinstance(event, MoveMade):
                     rows.append(_event_row(event, replay))
-        if replayed > player.replayed:
-            store.mark_replayed(connection, player.stream_id, replayed)
         if rows or replay.moves:
-            _save(connection, player, player.stream_id, replay, rows, current)
+            _save(connection, player._replace(replayed=replayed), replay, rows, current)
 
     standing: Standing = "ok"
     if current and current != player.stream_id:
@@ -158,7 +157,6 @@ def _event_row(event: Event, replay: Replay, set_aside: str | None = None) -> Ro
 def _save(
     connection: Connection,
     player: store.Player,
-    stream_id: int,
     replay: Replay,
     event_rows: list[Row],
     current_stream_id: int | None,
@@ -167,13 +165,12 @@ def _save(
     replay.position.stored_bytes += sum(ROW_BYTES + len(row.get("detail") or "") for row in rows)
     if replay.position.stored_bytes > MAX_STORED_BYTES:
         raise FullError(f"One participant can store at most {MAX_STORED_BYTES:,} bytes.")
-    store.add_records(
+    store.save(
         connection,
-        {"participant_id": player.id, "stream_id": stream_id},
+        player,
+        replay.position.columns() | {"stream_id": current_stream_id},
         moves=replay.moves,
         events=event_rows,
         trials=replay.trials,
         sessions=replay.sessions.values(),
     )
-    columns = replay.position.columns() | {"stream_id": current_stream_id}
-    store.update_participant(connection, player.id, columns)

@@ -2,6 +2,7 @@
 
 from dataclasses import asdict
 from datetime import date
+from functools import cache, lru_cache
 from math import ceil
 from typing import Any
 
@@ -44,18 +45,23 @@ def trials_ahead(replay: Replay) -> dict[str, Any]:
     renew_at = first + ceil(margin / 2)
     trials: dict[Trial, int] = {}
     nodes: dict[str, Any] = {}
-    stages = {replay.position.stage}
+
+    @cache
+    def after(stage: Stage) -> dict[Outcome, Stage]:
+        return {outcome: game.advance(stage, outcome) for outcome in _OUTCOMES}
+
+    here = {replay.position.stage: _node(first, replay.position.stage)}
     for number in range(first, renew_at + margin):
-        following: set[Stage] = set()
-        for stage in stages:
-            if (trial := game.deal(number, stage)) is None:
-                nodes[_node(number, stage)] = None
-                continue
-            after = {outcome: game.advance(stage, outcome) for outcome in _OUTCOMES}
-            edges = {outcome: _node(number + 1, to) for outcome, to in after.items()}
-            nodes[_node(number, stage)] = [trials.setdefault(trial, len(trials)), stage, edges]
-            following.update(after.values())
-        stages = following
+        dealt = {stage: game.deal(number, stage) for stage in here}
+        reached = {to for stage, trial in dealt.items() if trial for to in after(stage).values()}
+        following = {stage: _node(number + 1, stage) for stage in reached}
+        for stage, trial in dealt.items():
+            nodes[here[stage]] = trial and [
+                trials.setdefault(trial, len(trials)),
+                stage,
+                {outcome: following[to] for outcome, to in after(stage).items()},
+            ]
+        here = following
     return {
         "first": _node(first, replay.position.stage),
         "renew_at": renew_at,
@@ -74,14 +80,17 @@ def _node(number: int, stage: Stage) -> str:
 
 
 def _with_verdicts(trial: Trial) -> dict[str, Any]:
-    """`arrivals` goes by the number of moves beyond the minimum, and its last entry repeats."""
-    extras = range(max(2, len(trial.rewards)))
     shown = trial._asdict()
     del shown["rewards"]
-    return shown | {
-        "arrivals": [trial.arrival(trial.distance + extra)._asdict() for extra in extras],
-        "failure": trial.failure()._asdict(),
-    }
+    return shown | _verdicts(Trial(0, 0, "", "", 0, "", rewards=trial.rewards))
+
+
+@lru_cache(maxsize=64)
+def _verdicts(trial: Trial) -> dict[str, Any]:
+    """`arrivals` goes by the number of moves beyond the minimum, and its last entry repeats."""
+    extras = range(max(2, len(trial.rewards)))
+    arrivals = [trial.arrival(trial.distance + extra)._asdict() for extra in extras]
+    return {"arrivals": arrivals, "failure": trial.failure()._asdict()}
 
 
 def preview(game: Game[Any], phase: int, translate: Translate) -> dict[str, Any]:

@@ -1,14 +1,12 @@
 """The queries on the path of a move. They are built once: building costs more than running."""
 
-from collections.abc import Iterable
-from functools import cache
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from sqlalchemy import Connection, Table, bindparam, insert, select, update
-from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy import Connection, bindparam, insert, select
 
 from forethought.store import prepared
-from forethought.store.prepared import Values, sql
+from forethought.store.prepared import Statement, Values
 from forethought.store.tables import (
     events,
     moves,
@@ -45,12 +43,12 @@ _PLAYER = select(
     studies.c.task,
     studies.c.settings,
 ).join_from(participants, studies)
-_BY_KEY = sql(
+_BY_KEY = prepared.query(
     _PLAYER.where(
         p.key == bindparam("key"), studies.c.lookup_name == bindparam("study")
     ).with_for_update(of=participants, key_share=True)
 )
-_BY_STREAM = sql(
+_BY_STREAM = prepared.query(
     _PLAYER.add_columns(streams.c.id, streams.c.replayed)
     .join(streams, streams.c.participant_id == p.id)
     .where(streams.c.token_digest == bindparam("digest"))
@@ -58,34 +56,13 @@ _BY_STREAM = sql(
 )
 
 
-def _upsert(table: Table, *changing: str) -> dict[str, str]:
-    """An insert that changes only these columns of a row that is already there."""
-    by_dialect: dict[str, str] = {}
-    for name, query in (("sqlite", sqlite.insert(table)), ("postgresql", postgresql.insert(table))):
-        changes = {column: query.excluded[column] for column in changing}
-        key = list(table.primary_key)
-        upsert = (
-            query.on_conflict_do_update(index_elements=key, set_=changes)
-            if changes
-            else query.on_conflict_do_nothing()
-        )
-        by_dialect |= sql(upsert, name)
-    return by_dialect
-
-
-_PUT = {
-    sessions: _upsert(sessions, "ended_at", "duration_ms", "end_reason"),
-    trials: _upsert(trials, "n_moves", "outcome", "points", "interrupted", "duration_ms"),
-    moves: sql(insert(moves)),
-    events: _upsert(events),
+_WRITES = {
+    sessions: prepared.put(sessions, "ended_at", "duration_ms", "end_reason"),
+    trials: prepared.put(trials, "n_moves", "outcome", "points", "interrupted", "duration_ms"),
+    moves: prepared.add(moves),
+    events: prepared.put(events),
 }
-_NULLS = {table: dict.fromkeys(table.c.keys()) for table in _PUT}
-
-
-@cache
-def _update(table: Table, *columns: str) -> dict[str, str]:
-    changes: Values = {name: bindparam(name) for name in columns}
-    return sql(update(table).where(table.c.id == bindparam("row")).values(changes))
+_NULLS = {table: dict.fromkeys(table.c.keys()) for table in _WRITES}
 
 
 def lock_by_key(connection: Connection, study: str, key: str) -> Player | None:
@@ -104,23 +81,40 @@ def add_stream(connection: Connection, participant_id: int, token_digest: str) -
     return int(connection.execute(query, values).scalar_one())
 
 
-def mark_replayed(connection: Connection, stream_id: int, number: int) -> None:
-    prepared.run(connection, _update(streams, "replayed"), [{"row": stream_id, "replayed": number}])
+def save(
+    connection: Connection, player: Player, columns: Values, **rows_of: Iterable[Values]
+) -> None:
+    """The participant's columns, how far their stream is replayed, and new rows by table."""
+    received = _now()
+    shared = {"participant_id": player.id, "stream_id": player.stream_id}
+    row = {**columns, "last_seen_at": received}
+    changes: dict[Statement, list[Values]] = {
+        prepared.change(participants, *row): [row | {"id": player.id}],
+        prepared.change(streams, "replayed"): [
+            {"id": player.stream_id, "replayed": player.replayed}
+        ],
+    }
+    prepared.run(connection, _records(shared, received, rows_of) | changes)
 
 
-def update_participant(connection: Connection, participant_id: int, columns: Values) -> None:
-    """They have been seen now."""
-    row = {**columns, "last_seen_at": prepared.spelt(now())}
-    prepared.run(connection, _update(participants, *row), [row | {"row": participant_id}])
+def add_records(connection: Connection, participant_id: int, **rows_of: Iterable[Values]) -> None:
+    prepared.run(connection, _records({"participant_id": participant_id}, _now(), rows_of))
 
 
-def add_records(connection: Connection, shared: Values, **rows_of: Iterable[Values]) -> None:
-    """Write rows, by table, each with those of the `shared` columns that its table has."""
-    received = prepared.spelt(now())
-    shared = {**shared, "received_at": received, "started_at": received}
-    for table, query in _PUT.items():
-        common = {**_NULLS[table], **shared}
-        rows = [{**common, **row} for row in rows_of.get(table.name, ())]
-        for row in rows if table is sessions else ():
-            row["ended_at"] = received if row["end_reason"] else None
-        prepared.run(connection, query, rows)
+def _records(
+    shared: Values, received: str, rows_of: Mapping[str, Iterable[Values]]
+) -> dict[Statement, list[Values]]:
+    writes: dict[Statement, list[Values]] = {}
+    for table, statement in _WRITES.items():
+        common = {**_NULLS[table], **shared, "received_at": received}
+        writes[statement] = [{**common, **row} for row in rows_of.get(table.name, ())]
+    writes[_WRITES[sessions]] = [
+        {**row, "started_at": received, "ended_at": received if row["end_reason"] else None}
+        for row in writes[_WRITES[sessions]]
+    ]
+    return writes
+
+
+def _now() -> str:
+    """As SQLAlchemy spells a time in SQLite, and PostgreSQL reads one."""
+    return now().isoformat(" ", "microseconds")

@@ -13,7 +13,7 @@ class Reply(NamedTuple):
 
     @property
     def text(self) -> str:
-        return (gzip.decompress(self.raw) if b"Encoding: gzip" in self.head else self.raw).decode()
+        return (gzip.decompress(self.raw) if b"ncoding: gzip" in self.head else self.raw).decode()
 
 
 class Browser:
@@ -42,7 +42,7 @@ class Browser:
             await self.__aenter__()
         self.writer.write((request + (body or "")).encode())
         head = await self.reader.readuntil(b"\r\n\r\n")
-        raw = await self.reader.readexactly(int(re.search(rb"Content-Length: (\d+)", head)[1]))
+        raw = await self.reader.readexactly(int(re.search(rb"(?i)content-length: (\d+)", head)[1]))
         reply = Reply(int(head[9:12]), head, raw)
         assert reply.status in (200, 303), f"{path} answered {reply.status}"
         return reply

@@ -126,13 +126,14 @@ def test_events_past_a_gap_are_kept_aside_and_so_is_what_was_missing(lab, page):
 
 
 def test_a_failed_write_is_not_acknowledged_and_leaves_nothing_behind(lab, page, monkeypatch):
-    def fail(*_):
+    def fail(*arguments, save=store.save, **rows):
+        save(*arguments, **rows)
         raise Unavailable("", None, OSError("disk full"))
 
     before = lab.tables()
     page.solve()
     with monkeypatch.context() as patch:
-        patch.setattr(store, "update_participant", fail)
+        patch.setattr(store, "save", fail)
         assert page.post(page.outbox).status_code == 503
     assert lab.tables() == before
     assert page.send() == "ok"
