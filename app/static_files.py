@@ -30,13 +30,13 @@ def install(app: Flask, headers: dict[str, str]) -> None:
     # In front of Flask, which would take longer than all the rest of such a request.
     def serve(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         name = environ["PATH_INFO"].removeprefix(prefix)
-        if name not in plain or environ["REQUEST_METHOD"] != "GET":
+        if name not in plain or environ["REQUEST_METHOD"] not in ("GET", "HEAD"):
             return onward(environ, start_response)
         content, own = plain[name], {"Content-Type": _TYPES.guess_type(name)[0] or "text/plain"}
         if "gzip" in environ.get("HTTP_ACCEPT_ENCODING", ""):
             content, own["Content-Encoding"] = packed[name], "gzip"
         own["Content-Length"] = str(len(content))
         start_response("200 OK", [*(headers | _CACHING | own).items()])
-        return [content]
+        return [content] if environ["REQUEST_METHOD"] == "GET" else []
 
     app.wsgi_app = serve  # type: ignore[method-assign]

@@ -6,22 +6,23 @@ Usage: python benchmarks/server.py [--database sqlite|postgresql] [--only PART] 
 import sys
 import tempfile
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, closing
-from dataclasses import dataclass
-from itertools import count, islice
+from itertools import count, islice, product
 from pathlib import Path
 from statistics import median
 from time import perf_counter
 
 import click
 import numpy as np
+from otree_peer import Otree
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
 from sqlalchemy import func, select
 
 from forethought.assets import asset_folder
+from forethought.exports.dataset import export
 from forethought.factory import create_app
 from forethought.store import jobs
 from forethought.store.tables import moves
@@ -35,15 +36,38 @@ from support.lab import Lab, pick
 from support.postgres import Postgres
 
 PLAYERS, SECONDS = 50, 10
-PAGES = "/admin . participants participants?sort=n_trials participants?search=bc participants/1 design classes bonuses data report team"  # noqa: E501
+PAGES = [
+    *("/admin", ".", "participants", "participants?sort=n_trials", "participants?search=bc"),
+    *("participants/1", "design", "classes", "bonuses", "data", "report", "team"),
+]
+JOBS = {
+    "an export": {"kind": "csv"},
+    "a fit": {"kind": "twins", "participant_id": 1},
+    "a report": {"kind": "report"},
+}
 Rows = Iterator[tuple[str, str]]
 _names = (f"study{number}" for number in count())
 
 
-@dataclass
 class Bench:
-    new_lab: Callable[[], Lab]
-    peer: Callable[[], object] | None
+    """Makes empty installations, which last as long as the stack."""
+
+    def __init__(self, stack: ExitStack, database: str, has_peer: bool) -> None:
+        self.stack, self.has_peer, self.postgres = stack, has_peer, None
+        with machine.on_the_servers_core():
+            if database == "postgresql":
+                self.postgres = Postgres()
+                stack.callback(self.postgres.remove)
+
+    def new_lab(self) -> Lab:
+        folder = Path(self.stack.enter_context(tempfile.TemporaryDirectory()))
+        return self.stack.enter_context(closing(Lab(folder, self._new_url())))
+
+    def peer(self) -> Otree:
+        return Otree(self._new_url(), machine.SERVER_CORE)
+
+    def _new_url(self) -> str | None:
+        return self.postgres and self.postgres.new_database()
 
 
 def p99(latencies: list[float]) -> float:
@@ -66,7 +90,7 @@ def throughput(bench: Bench) -> Rows:
         assert_stored(lab, players)
         rate = len(latencies) * size / SECONDS
         result = f"{rate:,.0f} (p99 {p99(latencies):.2f} s)"
-        if bench.peer:
+        if bench.has_peer:
             with bench.peer() as otree:
                 n_moves, latencies = otree.play(PLAYERS, size, SECONDS)
             theirs[size] = n_moves / SECONDS
@@ -125,7 +149,7 @@ def page_ms(port: int, cookie: str) -> dict[str, float]:
                 stamps.append(perf_counter())
         return 1000 * median(np.diff(stamps))
 
-    return {page: loads.together([visit(page)])[0] for page in PAGES.split()}
+    return {page: loads.together([visit(page)])[0] for page in PAGES}
 
 
 def size(bench: Bench) -> Rows:
@@ -144,10 +168,15 @@ def size(bench: Bench) -> Rows:
         with tempfile.TemporaryDirectory() as folder:
             seconds, memory = machine.command(lab, "export", "study", "--out", folder)
         result = f"{seconds:.1f} s, {memory:.0f} MB"
-        if bench.peer and people == 500:
+        if bench.has_peer and people == 500:
+            with tempfile.TemporaryDirectory() as folder:
+                began = perf_counter()
+                export(lab.database, "study", Path(folder), bots=False)
+                warm = perf_counter() - began
             with bench.peer() as otree:
                 theirs, their_memory = otree.export(n_moves)
             result += f"; oTree {theirs:.1f} s, {their_memory:.0f} MB: {theirs / seconds:.1f} x"
+            result += f"; without start-up {warm:.1f} s: {theirs / warm:.1f} x"
         yield f"CSV export of {n_moves:,} moves", result
     n_moves = large.grow(lab, 10_000)
     with machine.serving(lab) as server, machine.serving(empty) as fresh:
@@ -180,30 +209,26 @@ def beside_jobs(bench: Bench) -> Rows:
     large.grow(lab, 300)
     with lab.database.read() as connection:
         study = catalogue.get(connection, "study")
-    work = {
-        "nothing": None,
-        "an export": {"kind": "csv"},
-        "a fit": {"kind": "twins", "participant_id": 1},
-        "a report": {"kind": "report"},
-    }
+
+    def p99_ms(port: int, job: dict[str, object]) -> float:
+        players, end, asked = seat(lab, next(_names), 100), perf_counter() + 25, 0.0
+
+        def is_over() -> bool:
+            nonlocal asked
+            # Asking again joins the job in hand, or starts the next, so one is always running.
+            if job and perf_counter() > asked + 0.5:
+                asked = perf_counter()
+                with lab.database.write() as connection:
+                    jobs.add(connection, "ada", study_id=study.id, **job)
+            return perf_counter() > end
+
+        return 1000 * p99(loads.like_pages(port, players, is_over))
+
     with machine.serving(lab) as server:
-        for label, choices in work.items():
-            players, end = seat(lab, next(_names), 100), perf_counter() + 25
-            asked = [0.0]
-
-            def is_over(
-                choices: dict | None = choices, end: float = end, asked: list = asked
-            ) -> bool:
-                # Asking again joins the job in hand, or starts the next, so one is always running.
-                if choices and perf_counter() > asked[0] + 0.5:
-                    asked[0] = perf_counter()
-                    with lab.database.write() as connection:
-                        jobs.add(connection, "ada", study_id=study.id, **choices)
-                return perf_counter() > end
-
-            latency = 1000 * p99(loads.like_pages(server.port, players, is_over))
-            usual = latency if choices is None else usual  # noqa: F821
-            yield f"p99 of 100 players during {label}", f"{latency:.1f} ms: {latency / usual:.1f} x"
+        usual = p99_ms(server.port, {})
+        for label, job in JOBS.items():
+            ms = p99_ms(server.port, job)
+            yield f"p99 during {label}", f"{ms:.0f} ms, against {usual:.0f} ms: {ms / usual:.1f} x"
 
 
 def start_up(bench: Bench) -> Rows:
@@ -229,29 +254,11 @@ DATABASES = ("sqlite", "postgresql")
 @click.option("--only", multiple=True, type=click.Choice(list(PARTS)))
 @click.option("--peer/--no-peer", default=True)
 def main(databases: tuple[str, ...], only: tuple[str, ...], peer: bool) -> None:
-    from otree_peer import Otree
-
     print("| database | work | result |\n| --- | --- | --- |")
-    for database in databases or DATABASES:
-        for name in only or PARTS:
-            with ExitStack() as stack:
-                with machine.on_the_servers_core():
-                    postgres = Postgres() if database == "postgresql" else None
-                if postgres:
-                    stack.callback(postgres.remove)
-
-                def new_url(postgres: Postgres | None = postgres) -> str | None:
-                    return postgres and postgres.new_database()
-
-                def new_lab() -> Lab:
-                    folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-                    return stack.enter_context(closing(Lab(folder, new_url())))
-
-                bench = Bench(
-                    new_lab, (lambda: Otree(new_url(), machine.SERVER_CORE)) if peer else None
-                )
-                for work, result in PARTS[name](bench):
-                    print(f"| {database} | {work} | {result} |", flush=True)
+    for database, name in product(databases or DATABASES, only or PARTS):
+        with ExitStack() as stack:
+            for work, result in PARTS[name](Bench(stack, database, peer)):
+                print(f"| {database} | {work} | {result} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 
 from forethought.store import progress
 from forethought.store.database import Connection
-from forethought.store.tables import Record
 
 # Only the newest people of each group are drawn, so the page costs the same in a large study.
 PEOPLE_PER_LINE = 30
@@ -25,13 +24,13 @@ class Curves(NamedTuple):
 
 
 def learning_curves(
-    connection: Connection, study_id: int, by: str, groups: Sequence[Record], *, bots: bool
+    connection: Connection, study_id: int, by: str, groups: Sequence[object], *, bots: bool
 ) -> Curves:
     lines: dict[object, list[tuple[float, float]]] = {}
-    for row in groups[:MOST_LINES]:
-        ids = progress.newest(connection, study_id, by, row.group, PEOPLE_PER_LINE, bots=bots)
+    for group in groups[:MOST_LINES]:
+        ids = progress.newest(connection, study_id, by, group, PEOPLE_PER_LINE, bots=bots)
         if bins := progress.learning_curve(connection, ids, TRIALS_PER_POINT):
-            lines[row.group] = [((i + 0.5) * TRIALS_PER_POINT, won / n) for i, n, won in bins]
+            lines[group] = [((i + 0.5) * TRIALS_PER_POINT, won / n) for i, n, won in bins]
     return _with_axis(lines)
 
 

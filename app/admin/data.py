@@ -19,7 +19,10 @@ def page(name: str) -> str:
     with database().read() as connection:
         study = study_for(connection, name, "viewer")
         rows = jobs.of_study(connection, study.id, FORMATS, identified_too=g.is_editor)
-        totals, has_worker = participants.totals(connection, study.id), jobs.has_worker(connection)
+        totals, has_worker = (
+            participants.headcount(connection, study.id),
+            jobs.has_worker(connection),
+        )
     return render_template(
         "admin/data.html",
         downloads=rows,

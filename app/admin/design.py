@@ -104,7 +104,7 @@ def _typed(study: Study) -> dict[str, Any]:
 
 def _form(study: Study, values: dict[str, Any], problem: str | None = None) -> str:
     with database().read() as connection:
-        totals = participants.totals(connection, study.id)
+        totals = participants.headcount(connection, study.id)
     conditions = study.play.condition_names()
     return render_template(
         "admin/design.html",

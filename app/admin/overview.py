@@ -9,6 +9,7 @@ from forethought.admin.access import log, signed_in_blueprint, study_for
 from forethought.admin.curve import learning_curves
 from forethought.play import enrolment, services
 from forethought.store import identities, participants, progress, studies
+from forethought.store.tables import Record
 from forethought.studies.catalogue import STATUSES, Study
 from forethought.web import database
 
@@ -19,22 +20,22 @@ blueprint = signed_in_blueprint("overview")
 def page(name: str) -> str:
     with database().read() as connection:
         study = study_for(connection, name, "viewer")
-        totals = participants.totals(connection, study.id)
+        totals = participants.headcount(connection, study.id)
         bots = not totals.people and bool(totals.bots)
-        groups = {
-            by: progress.breakdown(connection, study.id, by, bots=bots)
-            for by in ("condition", "class_number", "source")
-        }
+        tallies = progress.tallies(connection, study.id, bots=bots)
+        groups = {by: _grouped(tallies, by) for by in ("condition", "class_number", "source")}
         by = "class_number" if request.args.get("curve") == "class" else "condition"
+        has_target = study.recruitment.target
         context: dict[str, Any] = {
-            "curve": learning_curves(connection, study.id, by, groups[by], bots=bots),
-            "flags": progress.flag_counts(connection, study.id),
-            "places": enrolment.places_held(connection, study).total(),
+            "curve": learning_curves(connection, study.id, by, list(groups[by]), bots=bots),
+            "places": enrolment.places_held(connection, study).total() if has_target else None,
             "classes": {
                 c.class_number: c.class_name for c in identities.classes(connection, study.id)
             },
         }
-    context |= {"totals": totals, "groups": groups, "bots": bots, "by": by, "links": _links(study)}
+    people = _added([] if bots else tallies, ("finished", "moves", *progress.FLAGS))
+    context |= {"totals": totals, "people": people, "flags": progress.FLAGS, "groups": groups}
+    context |= {"bots": bots, "by": by, "links": _links(study)}
     return render_template("admin/overview.html", **context)
 
 
@@ -56,3 +57,13 @@ def _links(study: Study) -> dict[str, str]:
         source: fixed.get(source) or services.study_link(source, base, study.recruitment)
         for source in study.recruitment.sources
     }
+
+
+def _grouped(tallies: list[Record], by: str) -> dict[object, dict[str, int]]:
+    names = sorted({getattr(row, by) for row in tallies} - {None})
+    columns = ("started", "finished", "excluded", "trials", "moves")
+    return {n: _added([row for row in tallies if getattr(row, by) == n], columns) for n in names}
+
+
+def _added(tallies: list[Record], columns: tuple[str, ...]) -> dict[str, int]:
+    return {column: sum(getattr(row, column) for row in tallies) for column in columns}

@@ -26,10 +26,12 @@ def page(name: str) -> str:
     with database().read() as connection:
         study = study_for(connection, name, "viewer")
         rows = jobs.of_study(connection, study.id, ["report"], identified_too=g.is_editor)
-        basis = {
-            bots: participants.basis(connection, study.id, bots=bots) for bots in (False, True)
-        }
-        totals, has_worker = participants.totals(connection, study.id), jobs.has_worker(connection)
+        kinds = {row.bots for row in rows}
+        basis = {bots: participants.basis(connection, study.id, bots=bots) for bots in kinds}
+        totals, has_worker = (
+            participants.headcount(connection, study.id),
+            jobs.has_worker(connection),
+        )
     current = version("forethought")
     return render_template(
         "admin/report.html",

@@ -88,7 +88,14 @@ class Simulation:
         return iter(lambda: list(islice(events, self.link.batch_size)), [])
 
     def _paced(self, events: Iterator[Event]) -> Iterable[list[Event]]:
-        began = monotonic()
+        """A bot that has fallen behind catches up with larger batches, as a page does."""
+        began, due = monotonic(), list[Event]()
         for event in events:
-            self.link.stop.wait(began + event.at / 1000 - monotonic())
-            yield [event]
+            wait = began + event.at / 1000 - monotonic()
+            due.append(event)
+            if wait > 0 or len(due) == self.link.batch_size:
+                self.link.stop.wait(wait)
+                yield due
+                due = []
+        if due:
+            yield due

@@ -1,21 +1,13 @@
 """`forethought serve`"""
 
-import logging
-import signal
 import socket
-import sys
 from ipaddress import IPv4Address
-from typing import TYPE_CHECKING
 
 import click
 
 from forethought.cli.shared import open_database
 from forethought.cli.worker import child_worker
 
-if TYPE_CHECKING:
-    from flask import Flask
-
-_THREADS = 8
 # In the names of interfaces that lead to containers, virtual machines and VPNs.
 _VIRTUAL = ("docker", "br-", "bridge", "veth", "vir", "vbox", "vmnet", "tun", "tailscale", "wg")
 
@@ -26,6 +18,7 @@ _VIRTUAL = ("docker", "br-", "bridge", "veth", "vir", "vbox", "vmnet", "tun", "t
 @click.option("--demo", is_flag=True, help="Add an open study of each task, with a few bots.")
 def serve(host: str, port: int, demo: bool) -> None:
     """Serve the games and the dashboard."""
+    from forethought import http_server
     from forethought.admin.accounts import first_invitation
     from forethought.factory import create_app
     from forethought.studies import catalogue
@@ -59,7 +52,7 @@ def serve(host: str, port: int, demo: bool) -> None:
         heading += f"\nOn this machine, localhost also works in place of {shown_host}."
     click.echo("\n".join([heading, "", *lines, ""]))
     with child_worker():
-        _run(app, listener)
+        http_server.run(app, listener)
 
 
 def _network_address() -> str:
@@ -73,32 +66,3 @@ def _network_address() -> str:
         if not (address.is_loopback or address.is_link_local)
     ]
     return str(min(found, key=lambda pair: pair[0])[1]) if found else "localhost"
-
-
-def _run(app: "Flask", listener: socket.socket) -> None:
-    """Waitress reads a request whole before a thread gets it, so no tablet that drops off the
-    network can hold one up."""
-    import waitress
-
-    connections = 500  # Windows cannot watch many more
-    if sys.platform != "win32":
-        import resource
-
-        most_files = min(10_000, resource.getrlimit(resource.RLIMIT_NOFILE)[1])
-        resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
-        connections = most_files - 200
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a queue is no fault
-    waitress.create_server(
-        app,
-        sockets=[listener],
-        threads=_THREADS,
-        backlog=2048,
-        connection_limit=connections,
-        asyncore_use_poll=True,
-        channel_timeout=30,
-        cleanup_interval=5,
-        max_request_body_size=100_000_000,  # below this, the application words the refusal
-        clear_untrusted_proxy_headers=False,  # the application decides whether to trust them
-        log_socket_errors=False,
-    ).run()

@@ -48,7 +48,7 @@ def read_source(source: str, bots: bool) -> "Dataset":
             if studies.find(connection, source) or not path.exists():
                 study = catalogue.get(connection, source)
                 data = sources.from_study(connection, study, bots=bots)
-                n_bots = 0 if bots else participants.totals(connection, study.id).bots
+                n_bots = 0 if bots else participants.headcount(connection, study.id).bots
     data, left_out = (data or sources.from_path(path)).for_analysis(bots=bots)
     if n_bots := n_bots + left_out.bots:
         click.echo(f"Bots left out: {n_bots:,}. Add --bots to include them.")

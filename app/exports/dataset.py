@@ -16,7 +16,6 @@ from forethought.exports.files import Table, write_csv, write_parquet
 from forethought.models.errors import InputError
 from forethought.store import audit, dataset, participants
 from forethought.store.database import Database
-from forethought.store.tables import Record
 from forethought.studies import catalogue
 from forethought.studies.catalogue import Study
 
@@ -46,11 +45,12 @@ def export(
         study = catalogue.get(connection, study_name)
         _refuse_another_data_set(folder, study)
         ids = dataset.participant_ids(connection, study.id, bots=bots)
-        n_bots = participants.totals(connection, study.id).bots
+        n_bots = participants.headcount(connection, study.id).bots
         counts = dict.fromkeys(TABLES, 0)
 
-        def chunks(table: str, columns: list[str]) -> Iterator[Sequence[Record]]:
-            for rows in dataset.chunks(connection, table, columns, ids, free_text=identified):
+        def chunks(table: str, columns: list[str]) -> Iterator[Sequence[Sequence[Any]]]:
+            choices = {"free_text": identified, "raw": file_format == "csv"}
+            for rows in dataset.chunks(connection, table, columns, ids, **choices):
                 counts[table] += len(rows)
                 yield rows
 

@@ -1,11 +1,10 @@
 """A table as a file of its own, in CSV or Parquet."""
 
-import csv
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from forethought.exports.cells import spelt
+from forethought.exports.cells import lines
 from forethought.exports.columns import COLUMNS
 
 _ROW_GROUP_BYTES = 16_000_000
@@ -19,10 +18,8 @@ class Table(NamedTuple):
 
 def write_csv(table: Table, path: Path) -> None:
     with path.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file, lineterminator="\n")
-        writer.writerow(table.columns)
-        for rows in table.chunks:
-            writer.writerows(spelt(table.columns, rows))
+        file.write(",".join(table.columns) + "\n")
+        file.writelines(lines(table.columns, rows) for rows in table.chunks)
 
 
 def write_parquet(table: Table, path: Path) -> None:

@@ -22,7 +22,12 @@ Failure = DBAPIError
 # By default, either end would wait for hours for a machine that has lost its power: a server with
 # all its threads, and PostgreSQL with a participant's row locked.
 _PATIENCE = {"connect_timeout": "5", "keepalives_idle": "10", "tcp_user_timeout": "30000"}
-_POSTGRES_SETTINGS = "tcp_keepalives_idle=10", "tcp_keepalives_interval=5", "tcp_keepalives_count=4"
+_POSTGRES_SETTINGS = (
+    "tcp_keepalives_idle=10",
+    "tcp_keepalives_interval=5",
+    "tcp_keepalives_count=4",
+    "DateStyle=ISO",  # the export takes times as text
+)
 
 
 class Database:

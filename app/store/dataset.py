@@ -1,13 +1,13 @@
 """The queries behind the exported tables."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, select
+from sqlalchemy import ColumnElement, Connection, DateTime, Text, select
 
 from forethought.store.job_tables import fits
 from forethought.store.tables import (
-    Record,
     answers,
     events,
     identities,
@@ -25,7 +25,7 @@ _DERIVED: dict[str, ColumnElement[Any]] = {
     "class": participants.c.class_number,
     "wall_hit": moves.c.state_before == moves.c.state_after,
 }
-_CHUNK_ROWS = 5000
+_CHUNK_ROWS = 2000
 
 
 def participant_ids(connection: Connection, study_id: int, *, bots: bool) -> list[int]:
@@ -42,8 +42,12 @@ def chunks(
     ids: Sequence[int],
     *,
     free_text: bool = False,
-) -> Iterator[Sequence[Record]]:
-    """These participants' rows, in order of play. A move also has the columns of its trial."""
+    raw: bool = False,
+) -> Iterator[Sequence[Sequence[Any]]]:
+    """These participants' rows, in order of play. A move also has the columns of its trial.
+
+    `raw` rows are the driver's own, which is quicker: a time is text, and a flag may be 0 or 1.
+    """
     table = _TABLES[table_name]
     sources, joined = [table], table.join(participants) if table is not participants else table
     if table is moves:
@@ -56,11 +60,15 @@ def chunks(
     available: dict[str, ColumnElement[Any]] = dict(_DERIVED)
     for source in (participants, *reversed(sources)):
         available.update(source.c.items())
-    query = select(*(available[name] for name in columns)).select_from(joined)
+    chosen = [available[name] for name in columns]
+    chosen = [c.cast(Text) if raw and isinstance(c.type, DateTime) else c for c in chosen]
+    query = select(*chosen).select_from(joined)
     if table is answers and not free_text:
         query = query.where(answers.c.kind != "text")
     owner = next(iter(table.primary_key))
     # A few participants at a time, so that neither database ever sorts a whole study.
     for first in range(0, len(ids), 20):
         some = query.where(owner.in_(ids[first : first + 20])).order_by(*table.primary_key)
-        yield from connection.execute(some).partitions(_CHUNK_ROWS)
+        with connection.execute(some) as result:
+            fetch = (result.cursor if raw else result).fetchmany
+            yield from iter(partial(fetch, _CHUNK_ROWS), [])

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from datetime import datetime
+from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, func, insert, select, update
 
@@ -36,8 +37,8 @@ def bot_ids(connection: Connection, study_id: int) -> list[int]:
 def basis(connection: Connection, study_id: int, *, bots: bool) -> str:
     """It changes whenever an analysis would have other data."""
     query = select(func.count(), func.sum(c.n_moves), func.sum(c.n_trials), func.sum(c.id))
-    query = query.where(c.study_id == study_id, ~c.excluded)
-    return " ".join(map(str, connection.execute(query if bots else query.where(~c.is_bot)).one()))
+    query = query.where(c.study_id == study_id, c.is_bot.in_({False, bots}), ~c.excluded)
+    return " ".join(map(str, connection.execute(query).one()))
 
 
 def lock_class(connection: Connection, study_id: int, class_number: int) -> list[Record]:
@@ -67,16 +68,22 @@ def _count(
     return Counter({(source, condition): count for source, condition, count in rows})
 
 
-def totals(connection: Connection, study_id: int) -> Record:
+class Headcount(NamedTuple):
+    people: int
+    bots: int
+
+
+def headcount(connection: Connection, study_id: int) -> Headcount:
+    query = select(func.count()).where(c.study_id == study_id)
+    return Headcount(*(connection.scalar(query.where(c.is_bot == b)) or 0 for b in (False, True)))
+
+
+def totals(connection: Connection, study_id: int) -> tuple[int, ...]:
     """How many people started and finished, their moves, and how many bots there are."""
-    is_person = ~c.is_bot
-    query = select(
-        func.count().filter(is_person).label("people"),
-        func.count().filter(is_person, c.status == "finished").label("finished"),
-        func.coalesce(func.sum(c.n_moves).filter(is_person), 0).label("moves"),
-        func.count().filter(c.is_bot).label("bots"),
-    )
-    return connection.execute(query.where(c.study_id == study_id)).one()
+    query = select(func.count().filter(c.status == "finished"), func.sum(c.n_moves))
+    finished, moves = connection.execute(query.filter_by(study_id=study_id, is_bot=False)).one()
+    people, bots = headcount(connection, study_id)
+    return people, finished, moves or 0, bots
 
 
 def pseudonyms(connection: Connection, study_id: int) -> set[str]:

@@ -62,7 +62,8 @@ _WRITES = {
     moves: prepared.add(moves),
     events: prepared.put(events),
 }
-_NULLS = {table: dict.fromkeys(table.c.keys()) for table in _WRITES}
+# Plain strings: SQLAlchemy has its own kind, which is slow to turn into JSON.
+_NULLS = {table: dict.fromkeys(map(str, table.c.keys())) for table in _WRITES}
 
 
 def lock_by_key(connection: Connection, study: str, key: str) -> Player | None:

@@ -22,6 +22,7 @@ SORTABLE = (
     "points",
     "last_seen_at",
 )
+FLAGS = ("stuck", "idle", "hidden", "hasty", "excluded")
 
 
 def _flags() -> dict[str, ColumnElement[bool]]:
@@ -35,23 +36,18 @@ def _flags() -> dict[str, ColumnElement[bool]]:
     }
 
 
-def breakdown(connection: Connection, study_id: int, by: str, *, bots: bool) -> list[Record]:
+def tallies(connection: Connection, study_id: int, *, bots: bool) -> list[Record]:
+    """For each mix of condition, class and source, in one pass over the participants."""
+    groups = (c.condition, c.class_number, c.source)
     query = select(
-        c[by].label("group"),
+        *groups,
         func.count().label("started"),
         func.count().filter(c.status == "finished").label("finished"),
-        func.count().filter(c.excluded).label("excluded"),
         func.sum(c.n_trials).label("trials"),
         func.sum(c.n_moves).label("moves"),
-    ).where(c.study_id == study_id, c.is_bot == bots, c[by].is_not(None))
-    return list(connection.execute(query.group_by(c[by]).order_by(c[by])))
-
-
-def flag_counts(connection: Connection, study_id: int) -> dict[str, int]:
-    counts = (func.count().filter(flag).label(name) for name, flag in _flags().items())
-    return (
-        connection.execute(select(*counts).where(c.study_id == study_id, ~c.is_bot)).one()._asdict()
-    )
+        *(func.count().filter(flag).label(name) for name, flag in _flags().items()),
+    ).filter_by(study_id=study_id, is_bot=bots)
+    return list(connection.execute(query.group_by(*groups)))
 
 
 def newest(

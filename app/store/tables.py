@@ -100,6 +100,7 @@ participants = Table(
     _required("last_seen_at", DateTime),
     UniqueConstraint("study_id", "pseudonym"),
     Index(None, "study_id", "source", "condition"),
+    Index(None, "study_id", "is_bot"),
     # An old page that names an erased row must never come to mean somebody else.
     sqlite_autoincrement=True,
 )

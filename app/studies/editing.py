@@ -9,7 +9,7 @@ from forethought.studies.design import Design
 
 
 def is_frozen(connection: Connection, study: Study) -> bool:
-    return bool(participants.totals(connection, study.id).people)
+    return bool(participants.headcount(connection, study.id).people)
 
 
 def revise(connection: Connection, study: Study, design: Design) -> list[str]:

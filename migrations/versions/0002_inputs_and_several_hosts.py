@@ -25,6 +25,7 @@ def upgrade() -> None:
         sa.Column("value", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("name", name="pk_secrets"),
     )
+    op.create_index("ix_participants_study_id_is_bot", "participants", ["study_id", "is_bot"])
     _keep_studies_as_they_are()
 
 
