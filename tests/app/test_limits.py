@@ -145,7 +145,8 @@ def test_the_server_refuses_what_is_too_large(sqlite_lab, capped, tables):
     form = {"Content-Type": "application/x-www-form-urlencoded"}
     for path, limit in (("/api/events", 10**6), ("/c", 5 * 10**6), ("/admin/upload", 5 * 10**6)):
         named = f"at most {limit:,} bytes"
-        assert named in refusal(path, 413, form | {"Content-Length": str(10**12)})
+        assert "Too Large" in refusal(path, 413, form | {"Content-Length": str(10**12)})
+        assert named in refusal(path, 413, form, body=b"x" * (limit + 1))
         assert named in refusal(path, 413, form, body=iter([b"a=", b"x" * (limit - 1)]))
     assert "Malformed" in refusal("/api/events", 400, body=iter([b" " * 10**6]))
 
