@@ -16,6 +16,7 @@ from flask import Flask
 from waitress import create_server, wasyncore
 
 _THREADS = 8
+_SHORT_QUEUE = 4
 _REST_SECONDS = 0.005
 
 
@@ -41,7 +42,7 @@ def run(app: Flask, listener: socket.socket) -> None:
         while True:
             wasyncore.loop(timeout=1, use_poll=True, map=channels, count=1)
             # A round looks at every connection, so they are rare while the threads have a queue.
-            if server.task_dispatcher.queue:
+            if len(server.task_dispatcher.queue) > _SHORT_QUEUE:
                 time.sleep(_REST_SECONDS)
     server.task_dispatcher.shutdown()
 

@@ -37,7 +37,7 @@ from support.postgres import Postgres
 
 PLAYERS, SECONDS = 50, 10
 PAGES = [
-    *("/admin", ".", "participants", "participants?sort=n_trials", "participants?search=bc"),
+    *("/admin", ".", "participants", "participants?sort=n_trials", "participants?search=nobody"),
     *("participants/1", "design", "classes", "bonuses", "data", "report", "team"),
 ]
 JOBS = {

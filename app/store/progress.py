@@ -98,12 +98,14 @@ def listing(
         rules.append(or_(in_pseudonym, c.id.in_(named)) if with_names else in_pseudonym)
     column = c[order[0]]
     ordering = (column.desc() if order[1] else column.asc()).nulls_last(), c.id.desc()
-    total = connection.scalar(select(func.count()).select_from(participants).where(*rules)) or 0
     ids = select(c.id).where(*rules).order_by(*ordering).offset(offset).limit(limit)
     query = select(
         participants, who.label("who"), *(flag.label(f"flag_{n}") for n, flag in flags.items())
     ).outerjoin_from(participants, identities, i.participant_id == c.id)
-    return total, list(connection.execute(query.where(c.id.in_(ids)).order_by(*ordering)))
+    rows = list(connection.execute(query.where(c.id.in_(ids)).order_by(*ordering)))
+    if offset == 0 and len(rows) < limit:
+        return len(rows), rows
+    return connection.scalar(select(func.count()).where(*rules)) or 0, rows
 
 
 def sessions_of(connection: Connection, participant_id: int) -> list[Record]:
