@@ -7,8 +7,9 @@ PIP := $(BIN)/pip install --quiet --constraint constraints.txt
 run: .venv/.runtime
 	$(BIN)/forethought serve --demo
 
+# More processes than a small machine has cores, as browser tests spend much time waiting.
 test: lint
-	$(BIN)/pytest --numprocesses 2 --dist worksteal
+	$(BIN)/pytest --numprocesses 3 --dist worksteal
 
 lint: .venv/.dev node_modules/.package-lock.json
 	$(BIN)/ruff check .

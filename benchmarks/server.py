@@ -162,6 +162,7 @@ def size(bench: Bench) -> Rows:
     )
     empty = bench.new_lab()
     with machine.serving(lab) as server:
+        page_ms(server.port, cookie)  # while the worker is still starting
         small = page_ms(server.port, cookie)
     for people in (500, 5000):
         n_moves = large.grow(lab, people)
@@ -180,6 +181,7 @@ def size(bench: Bench) -> Rows:
         yield f"CSV export of {n_moves:,} moves", result
     n_moves = large.grow(lab, 10_000)
     with machine.serving(lab) as server, machine.serving(empty) as fresh:
+        page_ms(server.port, cookie)
         big = page_ms(server.port, cookie)
         (warm, veteran), beginners = seat(empty, "study", 2), seat(empty, "other", 5)
         late = seat(lab, "other", 5)

@@ -56,7 +56,7 @@ def list_studies() -> None:
             for found in catalogue.every(connection)
         ]
     if rows:
-        print_table(("study", "task", "people", "finished", "their moves", "bots"), rows)
+        print_table(("study", "task", "people", "finished", "bots"), rows)
     else:
         click.echo("No studies yet. Make one with `forethought study new`.")
 

@@ -57,8 +57,8 @@ def queue_jobs(database: Database, _config: Config) -> None:
 
 def tidy(database: Database, config: Config) -> None:
     files.sweep(database, config)
-    # An erasure cannot empty the log while an export or a backup is reading.
-    database.empty_log(patience_ms=100)
+    # An erasure cannot empty the log while an export or a backup is reading. Players never wait.
+    database.empty_log(patience_ms=0)
     backups.keep_up(database.engine, config)
 
 

@@ -79,11 +79,10 @@ def headcount(connection: Connection, study_id: int) -> Headcount:
 
 
 def totals(connection: Connection, study_id: int) -> tuple[int, ...]:
-    """How many people started and finished, their moves, and how many bots there are."""
-    query = select(func.count().filter(c.status == "finished"), func.sum(c.n_moves))
-    finished, moves = connection.execute(query.filter_by(study_id=study_id, is_bot=False)).one()
+    """How many people started and finished, and how many bots there are."""
+    finished = select(func.count()).where(c.study_id == study_id, ~c.is_bot, c.status == "finished")
     people, bots = headcount(connection, study_id)
-    return people, finished, moves or 0, bots
+    return people, connection.scalar(finished) or 0, bots
 
 
 def pseudonyms(connection: Connection, study_id: int) -> set[str]:

@@ -17,6 +17,7 @@ from sqlalchemy import (
     Table,
     Text,
     UniqueConstraint,
+    text,
 )
 
 Record = Row[*tuple[Any, ...]]
@@ -101,6 +102,15 @@ participants = Table(
     UniqueConstraint("study_id", "pseudonym"),
     Index(None, "study_id", "source", "condition"),
     Index(None, "study_id", "is_bot"),
+    # Partial, so that no move has to update it.
+    Index(
+        "ix_participants_finished",
+        "study_id",
+        "is_bot",
+        "status",
+        sqlite_where=text("status = 'finished'"),
+        postgresql_where=text("status = 'finished'"),
+    ),
     # An old page that names an erased row must never come to mean somebody else.
     sqlite_autoincrement=True,
 )

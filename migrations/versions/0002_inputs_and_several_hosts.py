@@ -26,6 +26,13 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("name", name="pk_secrets"),
     )
     op.create_index("ix_participants_study_id_is_bot", "participants", ["study_id", "is_bot"])
+    op.create_index(
+        "ix_participants_finished",
+        "participants",
+        ["study_id", "is_bot", "status"],
+        sqlite_where=sa.text("status = 'finished'"),
+        postgresql_where=sa.text("status = 'finished'"),
+    )
     _keep_studies_as_they_are()
 
 
