@@ -6,10 +6,10 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, DateTime, Text, select
 
-from forethought.store.job_tables import fits
 from forethought.store.tables import (
     answers,
     events,
+    fits,
     identities,
     moves,
     participants,

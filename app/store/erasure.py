@@ -5,8 +5,7 @@ from collections.abc import Collection, Sequence
 from sqlalchemy import Connection, delete, insert, select
 
 from forethought.store import audit
-from forethought.store.job_tables import tombstones
-from forethought.store.tables import Record, identities, metadata, participants, streams
+from forethought.store.tables import Record, identities, metadata, participants, streams, tombstones
 from forethought.tokens import digest
 
 _IDS_AT_ONCE = 500

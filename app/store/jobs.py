@@ -5,8 +5,7 @@ from datetime import timedelta
 
 from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, update
 
-from forethought.store.job_tables import job_files, jobs
-from forethought.store.tables import Record, now
+from forethought.store.tables import Record, job_files, jobs, now
 from forethought.tokens import new_token
 
 KEPT_FOR = timedelta(hours=24)

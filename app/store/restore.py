@@ -8,8 +8,7 @@ from forethought.config import Config
 from forethought.models.errors import InputError
 from forethought.store import audit, backups, erasure, schema, snapshot
 from forethought.store.database import Database
-from forethought.store.job_tables import jobs
-from forethought.store.tables import accounts, metadata, studies
+from forethought.store.tables import accounts, jobs, metadata, studies
 
 
 def restore(

@@ -26,8 +26,7 @@ from sqlalchemy.exc import DBAPIError
 
 from forethought.models.errors import InputError
 from forethought.store import schema
-from forethought.store.job_tables import job_files
-from forethought.store.tables import secrets
+from forethought.store.tables import job_files, secrets
 
 DRAFT_MARK = ".part-"
 # They belong to an installation, not to its data.

@@ -12,6 +12,7 @@ from sqlalchemy import (
     ForeignKey,
     Index,
     Integer,
+    LargeBinary,
     MetaData,
     Row,
     Table,
@@ -232,6 +233,68 @@ events = Table(
     Column("set_aside", Text),  # why the event did not count
     _required("received_at", DateTime),
     sqlite_with_rowid=False,
+)
+
+# The play of a participant's comparison bots, as of their first `n_moves` moves.
+twins = Table(
+    "twins",
+    metadata,
+    _participant(primary_key=True),
+    _required("n_moves", Integer),
+    _required("version", Text),
+    _required("fitted_at", DateTime),
+    Column("problem", Text),
+    Column("result", Text),  # JSON
+)
+
+fits = Table(
+    "fits",
+    metadata,
+    _participant(primary_key=True),
+    Column("model", Text, primary_key=True),
+    _required("method", Text),
+    _required("n_moves", Integer),
+    *(_required(name, Double) for name in ("loglik", "aic", "bic")),
+    _required("parameters", Text),  # JSON
+    _required("version", Text),
+    _required("fitted_at", DateTime),
+)
+
+# Digests of the keys, stream tokens and card codes of those who were erased.
+tombstones = Table("tombstones", metadata, Column("digest", Text, primary_key=True))
+
+jobs = Table(
+    "jobs",
+    metadata,
+    Column("id", Text, primary_key=True),
+    _study(),
+    _required("kind", Text),  # an export's format, "report" or "twins"
+    _required("bots", Boolean, default=False),
+    _required("identified", Boolean, default=False),
+    Column("method", Text),
+    Column("scores", LargeBinary),  # an uploaded file
+    Column("n_bots", Integer),  # to simulate before a report
+    Column("participant_id", Integer),  # whose twin; none for all who are due
+    _required("who", Text),
+    _required("requested_at", DateTime),
+    _required("status", Text),  # queued, running, done or failed
+    Column("attempt", Text),  # the one run whose result counts, and the name of its folder
+    _required("touched_at", DateTime),  # the last sign of life, or the end
+    Column("n_bytes", BigInteger),
+    Column("problem", Text),
+    Column("progress", Text),  # in the end, any remarks
+    Column("basis", Text),  # the data that a report came from
+    Column("version", Text),
+    _required("n_crashes", Integer, server_default="0"),
+)
+
+# On PostgreSQL, the finished files.
+job_files = Table(
+    "job_files",
+    metadata,
+    Column("attempt", Text, primary_key=True),
+    Column("part", Integer, primary_key=True),
+    _required("content", LargeBinary),
 )
 
 accounts = Table(

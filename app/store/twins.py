@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from sqlalchemy import Connection, delete, insert, select
 
-from forethought.store.job_tables import fits, twins
+from forethought.store.tables import fits, twins
 from forethought.store.tables import Record, moves, now, participants, trials
 
 p = participants.c

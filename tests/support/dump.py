@@ -2,7 +2,6 @@
 
 from sqlalchemy import select
 
-from forethought.store import job_tables  # noqa: F401
 from forethought.store.tables import metadata
 
 

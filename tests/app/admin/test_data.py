@@ -11,8 +11,7 @@ from forethought.jobs import downloads, worker
 from forethought.jobs.erasure import erase
 from forethought.store import accounts, audit
 from forethought.store import jobs as store
-from forethought.store.job_tables import job_files
-from forethought.store.tables import memberships, now
+from forethought.store.tables import job_files, memberships, now
 
 from support.people import add_known_player
 from support.work import work
