@@ -7,7 +7,7 @@ from werkzeug.security import check_password_hash, generate_password_hash
 
 from forethought.models.errors import InputError
 from forethought.store import accounts as store
-from forethought.store import audit
+from forethought.store import audit, failed_attempts
 from forethought.store.database import Connection, Database
 from forethought.store.tables import Record
 from forethought.tokens import digest, new_token
@@ -36,21 +36,21 @@ def set_password(connection: Connection, name: str, password: str) -> None:
     if account is None:
         raise InputError(f"There is no account called {name!r}.")
     store.set_password_hash(connection, account.id, _hashed(password))
-    store.forget_failures(connection, digest(account.name))
+    failed_attempts.forget(connection, digest(account.name))
 
 
 def sign_in(database: Database, name: str, password: str) -> Record:
     name = _normal(name)
     # The attempt counts before it is checked, so that guesses sent together are all counted.
     with database.write() as connection:
-        if not store.add_failure(connection, digest(name), MAX_WRONG_PASSWORDS):
+        if not failed_attempts.add(connection, digest(name), MAX_WRONG_PASSWORDS):
             raise InputError("Too many wrong passwords. Try again in 15 minutes.")
         account = store.find(connection, name) if re.fullmatch(_NAME_PATTERN, name) else None
     if account is None:
         generate_password_hash(password)  # an unknown name takes as long as a known one
     elif check_password_hash(account.password_hash, password):
         with database.write() as connection:
-            store.forget_failures(connection, digest(name))
+            failed_attempts.forget(connection, digest(name))
         return account
     raise InputError("That name and password do not match.")
 

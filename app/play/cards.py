@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 from forethought.play import enrolment
 from forethought.play.enrolment import Arrival, TurnedAwayError
 from forethought.play.pages import render, to_game, turn_away
-from forethought.store import accounts, identities
+from forethought.store import failed_attempts, identities
 from forethought.studies import catalogue
 from forethought.tokens import new_token, typed_card_code
 from forethought.web import database, gettext, speak
@@ -27,14 +27,14 @@ def enter() -> ResponseReturnValue:
     code, bucket = typed_card_code(request.form.get("code", "")), _bucket()
     with database().read() as connection:
         # Right codes must wait too, or a guesser could still tell them from wrong ones.
-        if accounts.recent_failures(connection, bucket) >= MAX_WRONG_CODES:
+        if failed_attempts.recent(connection, bucket) >= MAX_WRONG_CODES:
             problem = gettext("Too many wrong codes were typed here. Try again in 15 minutes.")
             return render_template("play/card.html", problem=problem), 429
         child = identities.with_card(connection, code)
         study = catalogue.get(connection, child.study) if child else None
     if child is None or study is None:
         with database().write() as connection:
-            accounts.add_failure(connection, bucket, MAX_WRONG_CODES)
+            failed_attempts.add(connection, bucket, MAX_WRONG_CODES)
         problem = gettext("No card has that code. Look again, letter by letter.")
         return render_template("play/card.html", problem=problem), 404
     speak(study.texts.language)

@@ -1,20 +1,10 @@
-"""Queries about experimenters' accounts, invitations and failed attempts to get in."""
+"""Queries about experimenters' accounts, roles and invitations."""
 
 from datetime import timedelta
 
 from sqlalchemy import Connection, delete, func, insert, select, update
 
-from forethought.store.tables import (
-    Record,
-    accounts,
-    failed_attempts,
-    invitations,
-    memberships,
-    now,
-)
-
-FAILURE_WINDOW = timedelta(minutes=15)
-_FAILURES_LOCK = 0x6661696C
+from forethought.store.tables import Record, accounts, invitations, memberships, now
 
 
 def add(connection: Connection, name: str, password_hash: str, *, is_administrator: bool) -> Record:
@@ -62,29 +52,6 @@ def drop_invitations(connection: Connection, study_id: int | None) -> None:
 def count_invitations(connection: Connection, study_id: int) -> int:
     is_open = (invitations.c.study_id == study_id) & (invitations.c.expires_at > now())
     return connection.execute(select(func.count()).where(is_open)).scalar_one()
-
-
-def recent_failures(connection: Connection, subject: str) -> int:
-    is_recent = failed_attempts.c.failed_at >= now() - FAILURE_WINDOW
-    query = select(func.count()).where(failed_attempts.c.subject == subject, is_recent)
-    return connection.execute(query).scalar_one()
-
-
-def add_failure(connection: Connection, subject: str, most: int) -> bool:
-    """False, and nothing is added, if the subject already has `most`."""
-    if connection.dialect.name == "postgresql":
-        # Attempts sent together take turns, as they do on SQLite, so each sees those before it.
-        connection.execute(select(func.pg_advisory_xact_lock(_FAILURES_LOCK)))
-    if recent_failures(connection, subject) >= most:
-        return False
-    is_old = failed_attempts.c.failed_at < now() - FAILURE_WINDOW
-    connection.execute(delete(failed_attempts).where(is_old))
-    connection.execute(insert(failed_attempts).values(subject=subject, failed_at=now()))
-    return True
-
-
-def forget_failures(connection: Connection, subject: str) -> None:
-    connection.execute(delete(failed_attempts).where(failed_attempts.c.subject == subject))
 
 
 def roles(connection: Connection, account_id: int) -> dict[int, str]:

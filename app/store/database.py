@@ -12,7 +12,7 @@ from sqlalchemy.exc import ArgumentError, DBAPIError, OperationalError
 
 from forethought.config import Config
 from forethought.models.errors import InputError
-from forethought.store import backups, schema
+from forethought.store import backups, schema, turns
 
 # What a query raises when the database is away, locked or out of room.
 Unavailable = OperationalError
@@ -46,7 +46,8 @@ class Database:
 
     def _migrate(self, config: Config) -> None:
         with self.write() as connection:
-            schema.wait_for_turn(connection)
+            # Of hosts that start together, the later ones find nothing to do.
+            turns.wait_for(connection, turns.MIGRATION)
             if not schema.is_current(connection):
                 if schema.stored_revision(connection):
                     backups.make(self.engine, config)

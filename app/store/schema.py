@@ -1,12 +1,11 @@
 """Migrations. A revision's id is the number that its file's name begins with."""
 
-from sqlalchemy import Connection, column, func, inspect, select, table
+from sqlalchemy import Connection, column, inspect, select, table
 
 from forethought.assets import asset_folder
 from forethought.models.errors import InputError
 
 version_table = table("alembic_version", column("version_num"))
-_MIGRATION_LOCK = 0x666F7265
 
 
 def stored_revision(connection: Connection) -> str | None:
@@ -22,12 +21,6 @@ def is_current(connection: Connection) -> bool:
             "This database was written by a newer Forethought. Upgrade Forethought to open it."
         )
     return stored == known[-1]
-
-
-def wait_for_turn(connection: Connection) -> None:
-    """Hosts that start together take turns, and the later ones find nothing to do."""
-    if connection.dialect.name == "postgresql":
-        connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
 
 
 def upgrade(connection: Connection, revision: str = "head") -> None:

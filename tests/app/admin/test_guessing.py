@@ -8,7 +8,7 @@ from forethought.admin import accounts
 from forethought.factory import create_app
 from forethought.models.errors import InputError
 from forethought.play import cards
-from forethought.store import accounts as store
+from forethought.store import failed_attempts
 
 from support.dump import dump
 
@@ -42,8 +42,8 @@ def test_a_class_may_slip_but_a_guesser_is_stopped_on_every_host(lab, client, de
         assert [host.post("/c", data=d).status_code for d in (right, {"code": "x"})] == [429, 429]
     other_host.extensions["database"].close()
 
-    later = store.now() + timedelta(minutes=15)
-    monkeypatch.setattr(store, "now", lambda: later)
+    later = failed_attempts.now() + timedelta(minutes=15)
+    monkeypatch.setattr(failed_attempts, "now", lambda: later)
     assert [client.post("/c", data=d).status_code for d in (right, {"code": "x"})] == [200, 404]
     assert len(dump(lab)["failed_attempts"]) == 1
 
