@@ -15,7 +15,7 @@ import pandas as pd
 
 from forethought.exports.cells import FORMULA_STARTS
 from forethought.exports.limits import LARGE, MAX_COLUMNS, MAX_LINE, Limits, require_within
-from forethought.exports.xlsx import open_workbook
+from forethought.exports.xlsx_reader import open_workbook
 from forethought.models.errors import InputError
 
 _ROWS_ABOVE_HEADER = 50
@@ -179,7 +179,7 @@ def _read_workbook(content: bytes, wanted: Wanted, names: Sequence[str]) -> pd.D
 
 
 def _read_parquet(content: bytes, wanted: Wanted) -> pd.DataFrame:
-    from forethought.exports.parquet import read_columns
+    from forethought.exports.parquet_reader import read_columns
 
     return read_columns(content, wanted.places, wanted.limits)
 

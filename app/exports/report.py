@@ -8,7 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from forethought.assets import asset_folder
-from forethought.exports import folders, report_page
+from forethought.exports import report_folder, report_page
 from forethought.exports.cells import as_text
 from forethought.exports.report_page import Section
 from forethought.exports.results import write_csv
@@ -35,10 +35,10 @@ def write_report(
     """`data` has been through `for_analysis`. Returns remarks for the user."""
     # Mistakes show before the long work.
     models = fitting.choose(data.task.family(), (), method)
-    folders.check_free(folder, [PAGE, _STYLE, _FITS])
+    report_folder.check_free(folder, [PAGE, _STYLE, _FITS])
     data, outside, remarks = read_scores(scores, data) if scores else (data, None, [])
 
-    with folders.replacing(folder, last=PAGE) as draft:
+    with report_folder.replacing(folder, last=PAGE) as draft:
         on_step("Fitting the models")
         fits = fitting.fit(data, models, jobs=jobs, progress=progress)
         write_csv(fits, draft / _FITS)

@@ -15,12 +15,12 @@ from xlsxwriter import Workbook
 
 from forethought.admin import accounts, people
 from forethought.exports.limits import LARGE, MAX_COLUMNS, MAX_LINE, SMALL, Limits
-from forethought.exports.xlsx import open_workbook
+from forethought.exports.xlsx_reader import open_workbook
 from forethought.factory import create_app
 from forethought.models.errors import InputError
 from forethought.models.knight.move_format import MAX_MISSES
 from forethought.play import cards, protocol
-from forethought.store.accounts import FAILURE_WINDOW
+from forethought.store import failed_attempts
 from forethought.studies import around_play, design, roster
 
 from support.dump import dump
@@ -33,7 +33,7 @@ SECONDS = 120  # only so that a hang ends
 def test_the_page_of_limits_says_what_the_code_does(sqlite_lab):
     page = (Path(__file__).parents[2] / "docs/limits.md").read_text()
     table = "".join(line for line in page.splitlines() if line.startswith("|"))
-    minutes = FAILURE_WINDOW.seconds // 60
+    minutes = failed_attempts.WINDOW.seconds // 60
     assert [int(n.replace(",", "")) for n in re.findall(r"\d[\d,]*", table)] == [
         protocol.MAX_REQUEST_BYTES,
         create_app(sqlite_lab.config).config["MAX_CONTENT_LENGTH"],
