@@ -131,8 +131,8 @@ def _unknown_token(error: Exception) -> ResponseReturnValue:
     return {"error": "This server does not know that key or stream."}, 403
 
 
-@blueprint.errorhandler(streams.FullError)
-def _full(error: streams.FullError) -> ResponseReturnValue:
+@blueprint.errorhandler(streams.StorageFullError)
+def _full(error: streams.StorageFullError) -> ResponseReturnValue:
     return {"error": str(error)}, 429  # a page keeps its events, which after a 400 it would not
 
 

@@ -35,7 +35,7 @@ class UnknownTokenError(Exception):
     """Its argument is the token."""
 
 
-class FullError(InputError):
+class StorageFullError(InputError):
     pass
 
 
@@ -68,8 +68,8 @@ def open_stream(database: Database, study: str, opening: Opening) -> Opened:
         resumes = replay.position.in_session and due == "play"
         name = "reload" if resumes else "page_load"
         note = Note.model_construct(n=0, at=replay.position.clock_ms, name=name)
-        player = player._replace(stream_id=stream_id)
-        _save(connection, player, replay, [_event_row(note, replay)], stream_id)
+        player = player._replace(stream_id=stream_id, current_stream_id=stream_id)
+        _save(connection, player, replay, [_event_row(note, replay)])
     return Opened(token, player.pseudonym, replay)
 
 
@@ -77,24 +77,27 @@ def append(database: Database, batch: Batch) -> Receipt:
     with database.write() as connection:
         player = store.lock_by_stream(connection, digest(batch.stream))
         player = player or _adopt(connection, batch.stream)
-        replay, replayed, current = _replay(player), player.replayed, player.current_stream_id
-        rows: list[Row] = []
-        for event in sorted(batch.events, key=lambda event: event.n):
-            if event.n <= replayed:
-                continue
-            if current == player.stream_id and event.n > replayed + 1:
-                # A page sends from its oldest unacknowledged event, so the missing ones are gone.
-                current = None
-            if isinstance(event, Withdrawal) and current != player.stream_id:
-                # It counts from any of the participant's pages, and all of them must then reload.
-                replay.apply(event.model_copy(update={"at": replay.position.clock_ms}))
-                rows.append(_event_row(event, replay))
-                current = None
-                continue
-            if current != player.stream_id:
-                reason = "superseded" if current else "past a gap"
-                rows.append(_event_row(event, replay, reason))
-                continue
+        replay = _replay(player)
+        player, rows = _judge(batch.events, player, replay)
+        if rows or replay.moves:
+            _save(connection, player, replay, rows)
+    acknowledged = max((event.n for event in batch.events), default=0)
+    return Receipt(acknowledged, _standing(player, rows), replay)
+
+
+def _judge(
+    events: list[Event], player: store.Player, replay: Replay
+) -> tuple[store.Player, list[Row]]:
+    """Replay the new events that count. The rows are for all but the moves that were made."""
+    replayed, current = player.replayed, player.current_stream_id
+    rows: list[Row] = []
+    for event in sorted(events, key=lambda event: event.n):
+        if event.n <= replayed:
+            continue
+        if current == player.stream_id and event.n > replayed + 1:
+            # A page sends from its oldest unacknowledged event, so the missing ones are gone.
+            current = None
+        if current == player.stream_id:
             replayed = event.n
             try:
                 replay.apply(event)
@@ -103,15 +106,20 @@ def append(database: Database, batch: Batch) -> Receipt:
             else:
                 if not isinstance(event, MoveMade):
                     rows.append(_event_row(event, replay))
-        if rows or replay.moves:
-            _save(connection, player._replace(replayed=replayed), replay, rows, current)
+        elif isinstance(event, Withdrawal):
+            # It counts from any of the participant's pages, and all of them must then reload.
+            replay.apply(event.model_copy(update={"at": replay.position.clock_ms}))
+            rows.append(_event_row(event, replay))
+            current = None
+        else:
+            rows.append(_event_row(event, replay, "superseded" if current else "past a gap"))
+    return player._replace(replayed=replayed, current_stream_id=current), rows
 
-    standing: Standing = "ok"
-    if current and current != player.stream_id:
-        standing = "superseded"
-    elif current is None or any(row["set_aside"] for row in rows):
-        standing = "resync"
-    return Receipt(max((event.n for event in batch.events), default=0), standing, replay)
+
+def _standing(player: store.Player, rows: list[Row]) -> Standing:
+    if player.current_stream_id != player.stream_id:
+        return "superseded" if player.current_stream_id else "resync"
+    return "resync" if any(row["set_aside"] for row in rows) else "ok"
 
 
 def _adopt(connection: Connection, token: str) -> store.Player:
@@ -155,20 +163,16 @@ def _event_row(event: Event, replay: Replay, set_aside: str | None = None) -> Ro
 
 
 def _save(
-    connection: Connection,
-    player: store.Player,
-    replay: Replay,
-    event_rows: list[Row],
-    current_stream_id: int | None,
+    connection: Connection, player: store.Player, replay: Replay, event_rows: list[Row]
 ) -> None:
     rows = (*replay.moves, *event_rows)
     replay.position.stored_bytes += sum(ROW_BYTES + len(row.get("detail") or "") for row in rows)
     if replay.position.stored_bytes > MAX_STORED_BYTES:
-        raise FullError(f"One participant can store at most {MAX_STORED_BYTES:,} bytes.")
+        raise StorageFullError(f"One participant can store at most {MAX_STORED_BYTES:,} bytes.")
     store.save(
         connection,
         player,
-        replay.position.columns() | {"stream_id": current_stream_id},
+        replay.position.columns() | {"stream_id": player.current_stream_id},
         moves=replay.moves,
         events=event_rows,
         trials=replay.trials,
