@@ -1,4 +1,4 @@
-"""The move table, which both tasks reduce to, and the checks that every such table must pass."""
+"""The move table, which every task reduces to, and the checks that every such table must pass."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable

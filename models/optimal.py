@@ -1,4 +1,4 @@
-"""The bot that knows the board and the keys, in any task."""
+"""The bot that knows the board and the keys, in any task whose moves can all be undone."""
 
 from dataclasses import dataclass, field
 from random import Random

@@ -1,23 +1,18 @@
 """Simulated participants, straight to a move table: no server, no database and no sessions."""
 
-from collections.abc import Callable, Iterator, Mapping
-from math import inf
+from collections.abc import Iterator, Mapping
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any
 
 import pandas as pd
 
-from forethought.models.contract import Game, Settings, Task, Trial, Verdict
+from forethought.models.contract import Game, Settings, Task
 from forethought.models.draws import SEED_LIMIT, draw
-from forethought.models.model import Model, Player, Values
+from forethought.models.model import Model, Values
 from forethought.models.moves import MOVE_COLUMNS
+from forethought.models.playing import play_trial
 
 COLUMNS = [*MOVE_COLUMNS, "time_ms", "phase", "condition"]
-
-
-class Played(NamedTuple):
-    steps: list[tuple[str, str, float]]  # the action, the state after it, and its time
-    verdict: Verdict
 
 
 def simulate(
@@ -52,17 +47,3 @@ def _play(
         for move, (before, step) in enumerate(zip(befores, steps, strict=False), 1):
             yield number, move, trial.goal, before, *step, trial.phase, game.condition
         stage = game.advance(stage, verdict.outcome)
-
-
-def play_trial(
-    player: Player, trial: Trial, wait_ms: Callable[[Random], float], rng: Random
-) -> Played:
-    """Time passes before every move, so that a deadline binds a bot too."""
-    state, time_ms = trial.start, 0.0
-    steps: list[tuple[str, str, float]] = []
-    while (time_ms := round(time_ms + wait_ms(rng), 1)) <= (trial.deadline_ms or inf):
-        action, state = player.move(trial, state, len(steps))
-        steps.append((action, state, time_ms))
-        if verdict := trial.verdict(state, len(steps)):
-            return Played(steps, verdict)
-    return Played(steps, trial.failure())

@@ -73,7 +73,7 @@ def preview(name: str) -> str:
     if phase is None:
         onward = url_for(".preview", name=name, condition=condition, phase=0)
         return pages.render_welcome(study, preview_url=onward)
-    game = study.task.game(study.play, condition, secrets.randbelow(SEED_LIMIT))
+    game = study.game(condition, secrets.randbelow(SEED_LIMIT))
     if phase and phase not in game.briefings(gettext):
         abort(404)
     asked = {question.moment for question in study.questions}
@@ -118,5 +118,5 @@ def _form(study: Study, values: dict[str, Any], problem: str | None = None) -> s
             forms.inputs(Question, f"questions.{i}", q) for i, q in enumerate(values["questions"])
         ],
         conditions=conditions,
-        phases=study.task.game(study.play, conditions[0], 0).briefings(gettext),
+        phases=study.game(conditions[0], 0).briefings(gettext),
     )

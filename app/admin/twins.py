@@ -6,7 +6,7 @@ from flask_login import current_user
 
 from forethought.admin.access import person_in, signed_in_blueprint, study_for
 from forethought.play import comparison
-from forethought.store import jobs, twins
+from forethought.store import jobs, progress, twins
 from forethought.web import database, gettext
 
 blueprint = signed_in_blueprint(
@@ -28,12 +28,12 @@ def replay(name: str, number: int, trial_number: int) -> str:
     with database().read() as connection:
         study = study_for(connection, name, "viewer")
         person = person_in(connection, study, number)
-        trial, moves = twins.trial_with_moves(connection, person.id, trial_number)
+        trial, moves = progress.trial_with_moves(connection, person.id, trial_number)
         result = comparison.result_of(twins.get(connection, person.id))
     bot = request.args.get("bot", "twin")
     if trial is None or trial.goal is None or (result and bot not in result["bots"]):
         abort(404)
-    game = comparison.game_of(study, person)
+    game = study.game_of(person)
     plays = [([(m.action, m.state_after, m.time_ms) for m in moves], [trial.outcome, trial.points])]
     if result and (played := comparison.bot_play(result, bot, trial_number)):
         plays.append(played)

@@ -7,6 +7,7 @@ from math import inf
 from random import Random
 
 from forethought.models.model import Family, Player
+from forethought.models.playing import Pace, timed_moves
 from forethought.play.protocol import (
     Event,
     MoveMade,
@@ -24,34 +25,34 @@ def script(
     replay: Replay, player: Player, family: Family, rng: Random, last_trial: int | None
 ) -> Iterator[Event]:
     """The bot keeps a replay of its own, as a page keeps its own state."""
-    p, game = replay.position, replay.game
-    pause_ms = (game.settings.feedback_seconds + game.settings.gap_seconds) * 1000
-    for n in count(1):
-        trial, at = replay.trial, p.acted_ms
-        event: Event
-        if p.in_session and trial is None:
-            event = SessionEnd(n=n, at=at, reason="completed")
-        elif p.finished or trial is None or trial.number > (last_trial or inf):
-            return
-        elif not p.in_session:
-            event = SessionStart(n=n, at=at, day=_FIRST_DAY + timedelta(days=p.session))
-        elif p.state is None:
-            at += pause_ms
-            if at >= replay.session_deadline:
-                event = SessionEnd(n=n, at=at, reason="time_up")
-            else:
-                event = TrialStart(n=n, at=at, trial=p.trial, start=trial.start, goal=trial.goal)
-        else:
-            at = round(at + family.move_time_ms(rng), 1)
-            deadline = p.trial_onset_ms + (trial.deadline_ms or inf)
-            limit = replay.session_deadline if game.sessions.cuts_trial else inf
-            if limit < min(at, deadline):
-                event = SessionEnd(n=n, at=limit, reason="time_up")
-            elif deadline < at:
-                event = Timeout(n=n, at=deadline, trial=p.trial)
-            else:
-                action, to = player.move(trial, p.state, p.trial_moves)
-                move = p.trial_moves + 1
-                event = MoveMade(n=n, at=at, trial=p.trial, move=move, action=action, to=to)
+    for event in _events(replay, player, family.move_time_ms, rng, last_trial or inf):
         replay.apply(event)
         yield event
+
+
+def _events(
+    replay: Replay, player: Player, pace: Pace, rng: Random, last_trial: float
+) -> Iterator[Event]:
+    """Each must be applied to the replay before the next is asked for."""
+    p, game, n = replay.position, replay.game, count(1).__next__
+    pause_ms = (game.settings.feedback_seconds + game.settings.gap_seconds) * 1000
+    while (trial := replay.trial) and not p.finished and trial.number <= last_trial:
+        if not p.in_session:
+            yield SessionStart(n=n(), at=p.acted_ms, day=_FIRST_DAY + timedelta(days=p.session))
+        if (onset := p.acted_ms + pause_ms) >= replay.session_deadline:
+            yield SessionEnd(n=n(), at=onset, reason="time_up")
+            continue
+        yield TrialStart(n=n(), at=onset, trial=p.trial, start=trial.start, goal=trial.goal)
+        deadline = onset + (trial.deadline_ms or inf)
+        cut_off = replay.session_deadline if game.sessions.cuts_trial else inf
+        steps = timed_moves(player, trial, pace, rng, onset, min(deadline, cut_off))
+        for move, (action, to, at) in enumerate(steps, 1):
+            yield MoveMade(n=n(), at=at, trial=p.trial, move=move, action=action, to=to)
+        if p.state is None:  # a move ended it
+            continue
+        if cut_off < deadline:
+            yield SessionEnd(n=n(), at=cut_off, reason="time_up")
+        else:
+            yield Timeout(n=n(), at=deadline, trial=p.trial)
+    if p.in_session and trial is None:
+        yield SessionEnd(n=n(), at=p.acted_ms, reason="completed")

@@ -65,8 +65,7 @@ class Simulation:
         return BotEntry(key=new_token(), seed=seed, model=self.model.name, parameters=values)
 
     def _play(self, entry: BotEntry, seat: Seat, on_moves: OnMoves) -> int:
-        design = self.link.design
-        game = design.task.game(design.play, seat.condition, entry.seed)
+        game = self.link.design.game(seat.condition, entry.seed)
         replay, rng = Replay(game, Position(game.first_stage)), Random(draw(entry.seed, "play"))
         player = self.model.player(game, entry.parameters, rng)
         events = script(replay, player, self.family, rng, self.cohort.last_trial)

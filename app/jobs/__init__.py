@@ -1,1 +1,1 @@
-"""Work that happens outside requests: downloads, backups and what erasure must reach."""
+"""Work that outlasts a request: twins, reports, downloads and backups; and erasure."""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from forethought.models.contract import Game, Translate
-from forethought.store import twins
+from forethought.store import progress, twins
 from forethought.store.database import Connection
 from forethought.store.tables import Record
 from forethought.studies.catalogue import Study
@@ -15,11 +15,6 @@ Result = dict[str, Any]  # as `jobs.twins` stores it
 
 def result_of(twin: Record | None) -> Result | None:
     return json.loads(twin.result) if twin and twin.result else None
-
-
-def game_of(study: Study, person: Record) -> Game[Any]:
-    """An imported participant has no seed, and any key mapping serves their bots alike."""
-    return study.task.game(study.play, person.condition, person.seed or 0)
 
 
 def total(result: Result, player: dict[str, Any], measure: str) -> int:
@@ -58,11 +53,11 @@ def for_player(
         return {"state": "waiting" if person.n_moves else "none"}
     if (result := result_of(twin)) is None:
         return {"state": "none"}
-    measure, game = "optimal" if person.points is None else "points", game_of(study, person)
+    measure, game = "optimal" if person.points is None else "points", study.game_of(person)
     plays = dict(zip(result["trials"], result["bots"][bot]["sample"], strict=True))
     solved = [number for number, (_, verdict) in plays.items() if verdict[0] != "failed"]
     number = (solved or result["trials"])[-1]
-    trial, _ = twins.trial_with_moves(connection, person.id, number)
+    trial, _ = progress.trial_with_moves(connection, person.id, number)
     assert trial
     return {
         "state": "ready",

@@ -129,7 +129,7 @@ def _add(
     """Join the emptiest condition of this source."""
     sizes = {name: held[source, name] for name in study.play.condition_names()}
     emptiest = [name for name, size in sizes.items() if size == min(sizes.values())]
-    game = study.task.game(study.play, pick(emptiest, seed, "condition"), seed)
+    game = study.game(pick(emptiest, seed, "condition"), seed)
     return participants.add(
         connection,
         study_id=study.id,

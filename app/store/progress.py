@@ -6,9 +6,18 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, func, or_, select
 
-from forethought.store.tables import Record, events, identities, now, participants, sessions, trials
+from forethought.store.tables import (
+    Record,
+    events,
+    identities,
+    moves,
+    now,
+    participants,
+    sessions,
+    trials,
+)
 
-c = participants.c
+c, t = participants.c, trials.c
 IDLE_AFTER = timedelta(minutes=3)
 STUCK_AFTER_FAILURES = 8
 FILTERS = ("condition", "source", "status", "class_number")
@@ -23,6 +32,8 @@ SORTABLE = (
     "last_seen_at",
 )
 FLAGS = ("stuck", "idle", "hidden", "hasty", "excluded")
+# A trial against the clock that was interrupted says little about performance.
+_COUNTS_IN_PERFORMANCE = (t.outcome != "unfinished") & ~(t.interrupted & t.deadline_ms.is_not(None))
 
 
 def _flags() -> dict[str, ColumnElement[bool]]:
@@ -57,18 +68,10 @@ def newest(
     return list(connection.scalars(query.where(~c.excluded).order_by(c.id.desc()).limit(limit)))
 
 
-def counts_in_performance(trial: Record) -> bool:
-    """The rule of `learning_curve`, for one row."""
-    return trial.outcome != "unfinished" and not (trial.interrupted and trial.deadline_ms)
-
-
 def learning_curve(connection: Connection, ids: Sequence[int], width: int) -> list[Record]:
     """By bins of trials: the bin from 0, its trials, and the optimal ones among them."""
-    t = trials.c
-    # A trial against the clock that was interrupted says little about performance.
-    counts = (t.outcome != "unfinished") & ~(t.interrupted & t.deadline_ms.is_not(None))
     binned = select(((t.trial - 1) // width).label("bin"), t.outcome)
-    rows = binned.where(t.participant_id.in_(ids), counts).subquery()
+    rows = binned.where(t.participant_id.in_(ids), _COUNTS_IN_PERFORMANCE).subquery()
     query = select(rows.c.bin, func.count(), func.count().filter(rows.c.outcome == "optimal"))
     return list(connection.execute(query.group_by(rows.c.bin).order_by(rows.c.bin)))
 
@@ -113,9 +116,20 @@ def sessions_of(connection: Connection, participant_id: int) -> list[Record]:
     return list(connection.execute(query.order_by(sessions.c.session)))
 
 
-def trials_of(connection: Connection, participant_id: int, offset: int, limit: int) -> list[Record]:
-    query = select(trials).where(trials.c.participant_id == participant_id)
-    return list(connection.execute(query.order_by(trials.c.trial).offset(offset).limit(limit)))
+def trials_of(
+    connection: Connection, participant_id: int, offset: int = 0, limit: int | None = None
+) -> list[Record]:
+    query = select(trials, _COUNTS_IN_PERFORMANCE.label("counts_in_performance"))
+    query = query.where(t.participant_id == participant_id).order_by(t.trial)
+    return list(connection.execute(query.offset(offset).limit(limit)))
+
+
+def trial_with_moves(
+    connection: Connection, participant_id: int, number: int
+) -> tuple[Record | None, list[Record]]:
+    own = {"participant_id": participant_id, "trial": number}
+    made = connection.execute(select(moves).filter_by(**own).order_by(moves.c.move))
+    return connection.execute(select(trials).filter_by(**own)).first(), list(made)
 
 
 def devices_of(connection: Connection, participant_id: int) -> list[str]:

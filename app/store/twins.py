@@ -4,8 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from sqlalchemy import Connection, delete, insert, select
 
-from forethought.store.tables import fits, twins
-from forethought.store.tables import Record, moves, now, participants, trials
+from forethought.store.tables import Record, fits, now, participants, twins
 
 p = participants.c
 # People whose session is over, and who have moved since their twin was made.
@@ -52,11 +51,3 @@ def put(
         connection.execute(delete(table).filter_by(participant_id=participant_id))
         if rows:
             connection.execute(insert(table), [{**shared, **row} for row in rows])
-
-
-def trial_with_moves(
-    connection: Connection, participant_id: int, number: int
-) -> tuple[Record | None, list[Record]]:
-    own = {"participant_id": participant_id, "trial": number}
-    made = connection.execute(select(moves).filter_by(**own).order_by(moves.c.move))
-    return connection.execute(select(trials).filter_by(**own)).first(), list(made)

@@ -1,1 +1,1 @@
-"""Studies: their files, their catalogue, and who joins which condition."""
+"""Studies: their files, their catalogue and their rosters."""

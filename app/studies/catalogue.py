@@ -4,8 +4,9 @@ import json
 import re
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
-from forethought.models.contract import Settings
+from forethought.models.contract import Game, Settings
 from forethought.models.errors import InputError, suggest
 from forethought.models.registry import find_task
 from forethought.store import studies
@@ -27,6 +28,10 @@ STATUSES = ("open", "paused", "closed", "archived")
 class Study(Design):
     id: int
     status: str
+
+    def game_of(self, person: Record) -> Game[Any]:
+        """An imported participant has no seed, and any key mapping serves their bots alike."""
+        return self.game(person.condition, person.seed or 0)
 
 
 def is_name(text: str) -> bool:

@@ -9,7 +9,7 @@ from typing import Any
 import tomli_w
 from pydantic import BaseModel, ConfigDict, Field
 
-from forethought.models.contract import Settings, Task
+from forethought.models.contract import Game, Settings, Task
 from forethought.models.errors import InputError
 from forethought.models.registry import find_task
 from forethought.studies.around_play import MAX_QUESTIONS, Question, Recruitment, Texts
@@ -49,6 +49,9 @@ class Design:
     texts: Texts
     questions: tuple[Question, ...]
     recruitment: Recruitment
+
+    def game(self, condition: str, seed: int) -> Game[Any]:
+        return self.task.game(self.play, condition, seed)
 
     def values(self) -> dict[str, Any]:
         """What `from_values` takes."""
