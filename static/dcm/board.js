@@ -72,7 +72,7 @@ export async function createBoard(root, { ladders, has_sound, text }, input) {
   return {
     showTrial(shown, progress) {
       trial = shown;
-      stage = progress.stage;
+      stage = progress.stage.length ? progress.stage : [0, 0, 0];
       root.dataset.trial = `${trial.number}`;
       scene.showHouses(trial.goal);
       scene.element.classList.remove("resting");
@@ -99,7 +99,7 @@ export async function createBoard(root, { ladders, has_sound, text }, input) {
       );
     },
 
-    showVerdict({ outcome }, { stage: [phase, step, streak] }) {
+    showVerdict({ outcome }, { stage: [phase = 0, step = 0, streak = 0] }) {
       const hasClimbed = phase !== stage[0] || step !== stage[1];
       // The star that wins a flag shows before the row of stars starts again.
       if (hasClimbed) showLadder(stage[1] + 1, stage[2] + 1);

@@ -27,7 +27,7 @@ export async function teach(session, board) {
  * @param {number} number
  */
 async function giveLesson(session, board, { trial, path, is_demonstration }, number) {
-  const progress = { stage: [0, 0, 0], points: null, sessionShare: 0 };
+  const progress = { stage: [], points: null, sessionShare: 0 };
   const onset = await nextFrame();
   let state = trial.start;
   session.note(is_demonstration ? "demonstration" : "practice", { lesson: number, start: state });

@@ -17,7 +17,7 @@ export async function openPlayback(frame, layout, { trial, states, verdict }) {
   });
   /** @type {Board} */
   const board = await /** @type {any} */ (frame.contentWindow).openBoard(layout);
-  const progress = { stage: [trial.phase, 0, 0], points: 0, sessionShare: 0 };
+  const progress = { stage: [], points: 0, sessionShare: 0 };
   return (step) => {
     const nMoves = Math.min(step, states.length - 1);
     board.clear();

@@ -57,6 +57,7 @@
  * @property {Ahead} ahead
  *
  * @typedef {{stage: number[], points: number | null, sessionShare: number}} Progress
+ *   `stage` is empty in a lesson and in a replay.
  *
  * @typedef {object} Gesture How a move was made. Times are events' own `timeStamp`s.
  * @property {string} input As the export spells it.
