@@ -2,12 +2,14 @@
 
 import sys
 
-from sqlalchemy import insert, literal, select
+from sqlalchemy import select
 
 from forethought.config import Config
 from forethought.store import tables, twins
 from forethought.store.database import Database
 from forethought.studies import catalogue
+
+from copies import copy_participant
 
 config = Config.from_environment()
 database = Database(config)
@@ -19,13 +21,8 @@ def copy(total: str) -> None:
     with database.write() as connection:
         played = connection.execute(select(tables.participants)).all()
         for number in range(len(played), int(total)):
-            values = played[number % len(played)]._asdict()
-            old, name = values.pop("id"), f"copy-{number}"
-            person = insert(tables.participants).values(values | {"pseudonym": name, "key": name})
-            new = connection.scalar(person.returning(tables.participants.c.id))
-            for table in (tables.sessions, tables.trials, tables.moves, tables.events):
-                rows = select(literal(new), *table.c[1:]).where(table.c.participant_id == old)
-                connection.execute(insert(table).from_select(list(table.c), rows))
+            name = f"copy-{number}"
+            copy_participant(connection, played[number % len(played)], name, name)
         if not database.is_sqlite:
             connection.exec_driver_sql("ANALYZE")
 

@@ -1,9 +1,10 @@
 """A large study, made by copying the rows of a few simulated participants."""
 
-from sqlalchemy import String, cast, func, insert, literal, select, update
+from sqlalchemy import func, select, update
 
-from forethought.store.tables import events, moves, participants, sessions, studies, trials
+from forethought.store.tables import events, moves, participants, studies, trials
 
+from copies import copy_participant
 from support.lab import Lab
 
 ORIGINALS, MOVES_EACH = 20, 1000
@@ -31,20 +32,11 @@ def grow(lab: Lab, size: int) -> int:
     """Returns how many moves the study then has."""
     with lab.database.write() as connection:
         own = p.study_id == connection.scalar(select(studies.c.id).filter_by(name="study"))
-        ids = connection.scalars(select(p.id).where(own).order_by(p.id)).all()
-    for number in range(len(ids), size):
+        people = connection.execute(select(participants).where(own).order_by(p.id)).all()
+    for number in range(len(people), size):
         with lab.database.write() as connection:
-            original = ids[number % ORIGINALS]
-            renamed = {name: p[name] + cast(number, String) for name in ("pseudonym", "key")}
-            columns = {c.name: renamed.get(c.name, c) for c in p if c.name != "id"}
-            query = select(*columns.values()).where(p.id == original)
-            copy = connection.scalar(
-                insert(participants).from_select([*columns], query).returning(p.id)
-            )
-            for table in (sessions, trials, moves, events):
-                rows = select(literal(copy), *list(table.c)[1:])
-                rows = rows.where(table.c.participant_id == original)
-                connection.execute(insert(table).from_select(table.c.keys(), rows))
+            one = people[number % ORIGINALS]
+            copy_participant(connection, one, f"{one.pseudonym}{number}", f"{one.key}{number}")
     if not lab.database.is_sqlite:
         with lab.database.engine.execution_options(isolation_level="AUTOCOMMIT").connect() as one:
             # What PostgreSQL would have done by itself, had the study grown over weeks.
