@@ -1,18 +1,26 @@
-"""What must hold for every task in the registry."""
+"""What must hold for every task in the registry, and for one that lives only in the tests."""
 
 import json
 from random import Random
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from forethought.models import fitting
+from forethought.models.dataset import Dataset
 from forethought.models.draws import SEED_LIMIT, draw
 from forethought.models.graph import distances_from
 from forethought.models.model import draw_values
 from forethought.models.registry import TASKS
+from forethought.models.simulation import simulate
+from forethought.play.protocol import MoveMade
 
-GAMES = [(t, condition) for t in TASKS.values() for condition in t.settings().condition_names()]
+from support.ring import RING
+
+EVERY_TASK = [*TASKS.values(), RING]
+GAMES = [(t, condition) for t in EVERY_TASK for condition in t.settings().condition_names()]
 every_game = pytest.mark.parametrize(
     ("task", "condition"), GAMES, ids=[f"{task.name}-{name}" for task, name in GAMES]
 )
@@ -65,6 +73,30 @@ def test_every_model_makes_only_legal_moves_and_optimal_wastes_none(task, condit
                 assert move in game.moves(trial.controls)[state]
                 state, n_moves = move.to, n_moves + 1
             assert model.name != "optimal" or n_moves == trial.distance
+
+
+@every_game
+def test_every_move_can_be_sent_and_its_states_belong_to_no_other_task(task, condition):
+    game, formats = task.game(task.settings(), condition, 1), [t.move_format() for t in EVERY_TASK]
+    for controls in game.controls:
+        for state, moves in game.moves(controls).items():
+            claims = [t for t, f in zip(EVERY_TASK, formats, strict=True) if f.is_state(state)]
+            assert claims == [task]
+            for action, to in moves:
+                MoveMade(n=1, at=0, trial=1, move=1, action=action, to=to)
+
+
+@pytest.mark.parametrize("task", EVERY_TASK, ids=lambda task: task.name)
+def test_a_bots_moves_make_a_table_whose_likelihood_is_that_of_its_predictions(task):
+    family, settings = task.family(), task.settings()
+    values = draw_values(family.default.parameters, family.typical, Random(1))
+    moves = simulate(task, settings, family.default, {"bot": values}, trials=20, seed=1)
+    ((_, history),) = Dataset.from_moves(moves, task, settings).histories()
+    for model, method in fitting.choose(family, (), None):
+        values = draw_values(model.parameters, family.typical, Random(1))
+        chances = model.predict(history, values)["probability"]
+        assert len(chances) == len(moves)
+        assert np.log(chances).sum() == pytest.approx(model.score(history, method, values))
 
 
 def test_draws_never_change_because_stored_games_depend_on_them():
