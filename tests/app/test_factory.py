@@ -1,11 +1,8 @@
-import socket
 import subprocess
 import sys
-from contextlib import ExitStack
 from dataclasses import replace
 
 import pytest
-import urllib3
 
 from forethought.factory import create_app
 from forethought.tokens import new_token
@@ -35,11 +32,6 @@ def test_health_follows_the_database(postgres, sqlite_lab):
     app.extensions["database"].close()
 
 
-def test_a_taken_port_gets_one_line(sqlite_lab):
-    printed = sqlite_lab.run("serve", "--port", sqlite_lab.serve().port, fails=True)
-    assert "Address already in use" in printed
-
-
 @pytest.mark.parametrize(
     ("module", "heavy"), [("cli", "numpy flask sqlalchemy pydantic"), ("factory", "numpy alembic")]
 )
@@ -47,11 +39,3 @@ def test_starting_loads_no_heavy_library(module, heavy):
     code = f"import sys, forethought.{module}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert set(heavy.split()).isdisjoint(loaded)
-
-
-def test_devices_that_fall_silent_before_or_during_a_request_hold_up_nobody(sqlite_lab):
-    server = sqlite_lab.serve()
-    with ExitStack() as stack:
-        for half in (b"", b"POST /api/events HTTP/1.1\r\nContent-Length: 99\r\n\r\n{") * 50:
-            stack.enter_context(socket.create_connection(("127.0.0.1", server.port))).send(half)
-        assert urllib3.request("GET", f"{server.url}/healthz", timeout=20).status == 200

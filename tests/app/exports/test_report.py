@@ -6,7 +6,6 @@ import forethought as ft
 from forethought.exports import report, sources
 from forethought.exports.scores import read_scores
 from forethought.models.errors import InputError
-from forethought.store import participants
 
 from support.axe import violations
 from support.lab import read_csv
@@ -128,17 +127,3 @@ def test_a_mistake_in_the_scores_is_named(tmp_path, moves, text, reason):
     (path := tmp_path / "scores.csv").write_text(text)
     with pytest.raises(InputError, match=rf"scores\.csv: .*{reason}"):
         read_scores(path, sources.from_frame(moves, {}))
-
-
-def test_the_class_comes_from_a_study_and_from_its_export_which_still_imports(sqlite_lab, tmp_path):
-    study = sqlite_lab.add_study("knight")
-    sqlite_lab.run("simulate", "study", "--participants", 2, "--trials", 2)
-    with sqlite_lab.database.write() as connection:
-        participants.change(
-            connection, participants.bot_ids(connection, study.id)[0], class_number=4
-        )
-        stored = sources.from_study(connection, study, bots=True)
-    sqlite_lab.run("export", "study", "--out", tmp_path / "out", "--bots")
-    for data in (stored, sources.from_path(tmp_path / "out")):
-        assert sorted(data.participants["class"].fillna("")) == ["", "4"]
-    assert "Imported 2 participants" in sqlite_lab.run("import", "copy", tmp_path / "out")

@@ -55,3 +55,8 @@ def test_the_address_for_the_network_is_that_of_a_real_interface(monkeypatch, in
     adapters = [ifaddr.Adapter(n, n, [ifaddr.IP(ip, 24, n)]) for n, ip in interfaces.items()]
     monkeypatch.setattr(ifaddr, "get_adapters", lambda: adapters)
     assert _network_address() == shown
+
+
+def test_a_taken_port_gets_one_line(sqlite_lab):
+    printed = sqlite_lab.run("serve", "--port", sqlite_lab.serve().port, fails=True)
+    assert "Address already in use" in printed
