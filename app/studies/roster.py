@@ -1,6 +1,7 @@
 """The children of a study, and their classes."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 
 from pydantic import BaseModel, Field
@@ -29,13 +30,18 @@ class Child(BaseModel):
     def among(self, known: Sequence[Record]) -> Record | None:
         """Ids are often numbered anew in each class, so an id alone makes no match."""
         for old in known:
-            if old.name.casefold() != self.name.casefold():
+            if _as_typed(old.name) != _as_typed(self.name):
                 continue
             has_ids = old.recruitment_id and self.school_id
             same_class = _squeezed(old.class_name) == _squeezed(self.class_name)
             if same_class and (not has_ids or old.recruitment_id == self.school_id):
                 return old
         return None
+
+
+def _as_typed(name: str) -> str:
+    """A spreadsheet may curl an apostrophe, or split an accent off, between two uploads."""
+    return re.sub("[\u2018\u2019]", "'", unicodedata.normalize("NFC", name)).casefold()
 
 
 def _squeezed(class_name: str) -> str:

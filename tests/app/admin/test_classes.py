@@ -131,3 +131,10 @@ def test_the_bell_waits_for_a_child_whose_whole_session_is_still_on_the_tablet(l
         assert page.send() == "ok"
     assert "all moves are in" in desk.text("/classes/1")
     assert len(lab.tables()["moves"]) == 2
+
+
+def test_a_withdrawn_consent_finds_the_child_whose_apostrophe_was_curled(lab, desk):
+    lab.add_study("dcm")
+    desk.add_roster("Name,Consent\nZoé O'Neil,yes\n")
+    desk.add_roster("Name,Consent\nZoe\u0301 O\u2019Neil,no\n")
+    assert desk.codes() == []
