@@ -1,6 +1,6 @@
 """Everything under /admin. It alone has a session cookie, and so it alone needs CSRF tokens."""
 
-from urllib.parse import urlencode
+from urllib.parse import urlencode, urlsplit
 
 from flask import Blueprint, Flask, request
 from flask_login import current_user
@@ -53,6 +53,12 @@ def install(app: Flask) -> None:
 @blueprint.context_processor
 def _user() -> dict[str, object]:
     return {"current_user": current_user}
+
+
+@blueprint.app_template_global()
+def is_local() -> bool:
+    """Whether this page's address, and so each link made from it, works only on this machine."""
+    return urlsplit(request.host_url).hostname in ("localhost", "127.0.0.1", "::1")
 
 
 @blueprint.app_template_global()

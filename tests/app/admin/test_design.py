@@ -66,3 +66,11 @@ def test_changing_the_game_also_deletes_bots_that_were_imported(lab, desk, tmp_p
     lab.run("import", "study", tmp_path / "out")
     assert desk.save_design({"play.max_points": "50"}).status_code == 303
     assert lab.tables()["participants"] == []
+
+
+def test_the_overview_says_when_its_links_are_local_or_ask_for_no_consent(lab, desk):
+    lab.add_study("dcm")
+    assert "cannot reach this address" in desk.text()
+    assert "not asked for consent" in desk.text()
+    desk.save_design({"texts.consent": "You may stop."})
+    assert "not asked for consent" not in desk.text()
