@@ -1,13 +1,62 @@
 import re
 import runpy
 import shlex
+import tomllib
 from pathlib import Path
 
+import pytest
+from markdown_it import MarkdownIt
+
+from support.experimenter import PASSWORD
+
 ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
+# The second page of each pair uses the study or the files that the first one makes.
+PAIRS = [
+    (ROOT / "docs/studies.md", ROOT / "docs/data.md"),
+    (ROOT / "docs/cookbook.md", ROOT / "docs/fitting.md"),
+]
+READINGS = PAIRS + [(page,) for page in PAGES if not any(page in pair for pair in PAIRS)]
+CANNOT_RUN = (
+    "pip install .",  # test_packaging.py installs the wheel
+    "cd deploy",
+    "printf 'DOMAIN=",
+    "docker compose ",
+    "python benchmarks/",
+)
+SHRUNK = {
+    "--participants 75": "--participants 3",
+    "--participants 30": "--participants 1",
+    "--pace human": "--pace full",
+}
+USUAL_URL = "http://127.0.0.1:8000"
 
 
-def blocks(page, language):
-    return re.findall(f"```{language}\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
+def tokens(page):
+    return MarkdownIt("gfm-like", {"linkify": False}).parse(page.read_text("utf-8"))
+
+
+def run_line(lab, line):
+    for large, small in SHRUNK.items():
+        line = line.replace(large, small)
+    if USUAL_URL in line:
+        line = line.replace(USUAL_URL, lab.serve().url)
+    program, *words = shlex.split(line, comments=True)
+    assert program == "forethought", f"{line!r} is neither run nor listed in CANNOT_RUN"
+    if words[0] == "serve":
+        lab.serve(*words[1:])
+    else:
+        lab.run(*words, typed=f"{PASSWORD}\n" * 2)
+
+
+def anchors(page):
+    found = tokens(page)
+    headings = (found[i + 1].content for i, t in enumerate(found) if t.type == "heading_open")
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def links(page):
+    return re.findall(r'(?:\]\(|src=")(?!https?:)([^)"]+)', page.read_text("utf-8"))
 
 
 def test_the_reference_is_what_the_code_says():
@@ -15,28 +64,36 @@ def test_the_reference_is_what_the_code_says():
     assert script["PAGE"].read_text() == script["reference"](), "run scripts/write_reference.py"
 
 
-def run_commands(lab, page):
-    for line in "".join(blocks(page, "sh")).splitlines():
-        words = shlex.split(line, comments=True)
-        if "serve" not in words and "--url" not in words:
-            lab.run(*words[1:])
-
-
-def test_the_guide_to_running_a_study_works(sqlite_lab, tmp_path, monkeypatch):
+@pytest.mark.parametrize("pages", READINGS, ids=lambda pages: "+".join(p.stem for p in pages))
+def test_the_commands_and_the_python_of_a_page_run(pages, sqlite_lab, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "short.toml").write_text(blocks("docs/studies.md", "toml")[0])
-    run_commands(sqlite_lab, "docs/studies.md")
-    assert (tmp_path / "pilot-data/dataset_description.json").exists()
+    for page in pages:
+        names = {}
+        for block in (token for token in tokens(page) if token.type == "fence"):
+            if block.info == "python":
+                exec(block.content, names)
+            elif block.info == "toml":
+                Path(f"{tomllib.loads(block.content)['name']}.toml").write_text(block.content)
+            elif block.info == "sh":
+                for line in block.content.splitlines():
+                    if not line.startswith(CANNOT_RUN):
+                        run_line(sqlite_lab, line)
 
 
-def test_the_cookbook_and_the_guide_to_fitting_work(sqlite_lab, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    exec("\n".join(blocks("docs/cookbook.md", "python")), {})
-    run_commands(sqlite_lab, "docs/fitting.md")
-    assert (tmp_path / "recovery/confusion.png").exists()
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_every_link_leads_to_a_file_and_its_heading(page):
+    for link in links(page):
+        path, _, anchor = link.partition("#")
+        target = page.parent / path if path else page
+        assert target.exists(), link
+        assert not anchor or anchor in anchors(target), link
 
 
-def test_every_link_between_pages_leads_somewhere():
-    for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
-        for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text()):
-            assert (page.parent / target).exists(), f"{page.name} links to {target}"
+def test_the_readme_lists_every_page():
+    assert {ROOT / link for link in links(PAGES[0])} >= set(PAGES[1:])
+
+
+def test_the_citation_and_the_changelog_name_this_version():
+    version = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
+    assert f"\nversion: {version}\n" in (ROOT / "CITATION.cff").read_text("utf-8")
+    assert f"\n## {version}" in (ROOT / "CHANGELOG.md").read_text("utf-8")
