@@ -58,7 +58,8 @@ def person(name: str, number: int) -> str:
             "twin": (twin := twins.get(connection, found.id)),
             "has_worker": jobs.has_worker(connection),
             "fits": twins.fits_of(connection, found.id),
-            "is_fitting": any(
+            "is_fitting": twins.is_due(connection, found.id)
+            or any(
                 job.participant_id == found.id and job.status in ("queued", "running")
                 for job in jobs.of_study(
                     connection, found.study_id, ["twins"], identified_too=False

@@ -26,6 +26,10 @@ def due(connection: Connection, study_id: int, limit: int) -> list[int]:
     return list(connection.scalars(query.limit(limit)))
 
 
+def is_due(connection: Connection, participant_id: int) -> bool:
+    return connection.scalar(_DUE.where(p.id == participant_id)) is not None
+
+
 def get(connection: Connection, participant_id: int) -> Record | None:
     return connection.execute(select(twins).filter_by(participant_id=participant_id)).first()
 

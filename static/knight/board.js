@@ -76,7 +76,7 @@ export async function createBoard(root, { size, trials, keys, letters = [], text
     },
 
     showState(state, moves, nMoves) {
-      legal = moves;
+      legal = [...moves]; // a new list, so that a touch from an earlier state never counts
       if (nMoves > movesShown && state === grid.frog.dataset.at) grid.showWallHit();
       movesShown = nMoves;
       grid.place(grid.frog, state);

@@ -49,3 +49,10 @@ def test_a_second_roster_never_hands_a_card_to_another_child(lab, client, desk):
         )
     desk.save_design({"recruitment.sources": "link"})
     assert Page.by_card(client, desk.codes(2)[0]).view["due"] == "play"
+
+
+def test_a_withdrawn_consent_finds_the_child_whose_apostrophe_was_curled(lab, desk):
+    lab.add_study("dcm")
+    desk.add_roster("Name,Consent\nZoé O'Neil,yes\n")
+    desk.add_roster("Name,Consent\nZoe\u0301 O\u2019Neil,no\n")
+    assert desk.codes() == []
