@@ -1,13 +1,15 @@
 import shutil
+from contextlib import closing
 
 import pytest
 from hypothesis import settings
 from playwright.sync_api import expect, sync_playwright
 
+from forethought.config import Config
 from forethought.factory import create_app
 
 from support.experimenter import Desk
-from support.lab import Lab
+from support.lab import Lab, migrate
 from support.postgres import Postgres
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
@@ -17,25 +19,39 @@ expect.set_options(timeout=15_000)
 
 @pytest.fixture(scope="session")
 def postgres():
-    server = Postgres()
+    server = Postgres(fsync="off")  # only a crash of the whole machine could tell
     yield server
     server.remove()
 
 
-@pytest.fixture(params=["sqlite", "postgresql"])
-def lab(request, tmp_path):
-    is_sqlite = request.param == "sqlite"
-    url = None if is_sqlite else request.getfixturevalue("postgres").new_database()
-    installation = Lab(tmp_path / "data", url)
-    yield installation
-    installation.close()
+@pytest.fixture(scope="session")
+def migrated_sqlite(tmp_path_factory):
+    migrate(config := Config(tmp_path_factory.mktemp("migrated")))
+    return config.path("forethought.sqlite")
+
+
+@pytest.fixture(scope="session")
+def migrated_postgres(postgres, tmp_path_factory):
+    migrate(config := Config(tmp_path_factory.mktemp("migrated"), postgres.new_database()))
+    return config.database_url.rpartition("/")[2]
 
 
 @pytest.fixture
-def sqlite_lab(tmp_path):
-    installation = Lab(tmp_path / "data")
-    yield installation
-    installation.close()
+def sqlite_lab(tmp_path, migrated_sqlite):
+    shutil.copy(migrated_sqlite, Config(tmp_path / "data").path(migrated_sqlite.name))
+    with closing(Lab(tmp_path / "data")) as installation:
+        yield installation
+
+
+@pytest.fixture
+def postgresql_lab(tmp_path, postgres, migrated_postgres):
+    with closing(Lab(tmp_path / "data", postgres.new_database(migrated_postgres))) as installation:
+        yield installation
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def lab(request):
+    return request.getfixturevalue(f"{request.param}_lab")
 
 
 @pytest.fixture

@@ -1,16 +1,20 @@
 """A `Dataset` from wherever moves are kept: a file, an exported folder, a table or a study."""
 
 import json
+import zlib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
+from zipfile import BadZipFile, ZipFile
 
 import pandas as pd
 
 from forethought.exports import values, workbook
 from forethought.exports.columns import COLUMNS
 from forethought.exports.dataset import SETTINGS_FILE
+from forethought.exports.limits import LARGE
 from forethought.exports.reader import Wanted, read_table, sheet_names, take_table
 from forethought.models.contract import Settings
 from forethought.models.dataset import Dataset, task_of
@@ -46,6 +50,9 @@ def from_frame(frame: pd.DataFrame, settings: Mapping[str, Any]) -> Dataset:
 
 def from_path(path: Path, study: Design | None = None, wanted: Wanted = MOVES) -> Dataset:
     """Moves are checked against the settings of their export, or `study`, or the task's preset."""
+    if path.suffix.lower() == ".zip" and path.is_file():
+        with _unzipped(path) as unzipped:
+            return from_path(unzipped, study, wanted)
     path = _table_in(path, "moves") if (is_folder := path.is_dir()) else path
     folder = path.resolve().parent.parent
     if path.stem.endswith("_table-moves_data") and (folder / SETTINGS_FILE).exists():
@@ -79,6 +86,23 @@ def from_study(connection: Connection, study: Study, *, bots: bool) -> Dataset:
     trials, people = (table(name, w.names) for name, w in _READ.items())
     people["class"] = people["class"].astype("Int64").astype(str)
     return Dataset.from_moves(moves, study.task, study.play).with_records(trials, people)
+
+
+@contextmanager
+def _unzipped(download: Path) -> Iterator[Path]:
+    with TemporaryDirectory() as folder:
+        try:
+            with ZipFile(download) as archive:
+                if SETTINGS_FILE not in archive.namelist():
+                    raise BadZipFile
+                LARGE.require_unpacked(sum(entry.file_size for entry in archive.infolist()))
+                archive.extractall(folder)
+        except (BadZipFile, zlib.error, EOFError, RuntimeError):
+            raise InputError(
+                f"{download.name} is no whole download from the dashboard. Unzip it, "
+                "and name the table or folder inside."
+            ) from None
+        yield Path(folder)
 
 
 def _table_in(folder: Path, table: str) -> Path:

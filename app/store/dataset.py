@@ -65,10 +65,13 @@ def chunks(
     query = select(*chosen).select_from(joined)
     if table is answers and not free_text:
         query = query.where(answers.c.kind != "text")
-    owner = next(iter(table.primary_key))
+    # Named for every table, or PostgreSQL reads all of a joined one for each few participants.
+    owners = {participants.c.id, *(t.c.participant_id for t in sources if t in (moves, trials))}
+    owners.add(next(iter(table.primary_key)))
     # A few participants at a time, so that neither database ever sorts a whole study.
     for first in range(0, len(ids), 20):
-        some = query.where(owner.in_(ids[first : first + 20])).order_by(*table.primary_key)
+        some = query.where(*(owner.in_(ids[first : first + 20]) for owner in owners))
+        some = some.order_by(*table.primary_key)
         with connection.execute(some) as result:
             fetch = (result.cursor if raw else result).fetchmany
             yield from iter(partial(fetch, _CHUNK_ROWS), [])

@@ -48,10 +48,13 @@ _BY_KEY = prepared.query(
         p.key == bindparam("key"), studies.c.lookup_name == bindparam("study")
     ).with_for_update(of=participants, key_share=True)
 )
+_OWN = streams.alias()
+# Left to join by itself, PostgreSQL can walk through every participant who has no stream.
+_OWNER = select(_OWN.c.participant_id).where(_OWN.c.token_digest == bindparam("digest"))
 _BY_STREAM = prepared.query(
     _PLAYER.add_columns(streams.c.id, streams.c.replayed)
     .join(streams, streams.c.participant_id == p.id)
-    .where(streams.c.token_digest == bindparam("digest"))
+    .where(streams.c.token_digest == bindparam("digest"), p.id == _OWNER.scalar_subquery())
     .with_for_update(of=[participants, streams], key_share=True)
 )
 

@@ -1,5 +1,7 @@
 import pytest
 
+from support.lab import served
+
 
 @pytest.fixture
 def lab(sqlite_lab):
@@ -7,5 +9,12 @@ def lab(sqlite_lab):
 
 
 @pytest.fixture
-def url(lab):
+def url(client):
+    """Quicker to start than `forethought serve`, and without its worker."""
+    with served(client.application) as address:
+        yield address
+
+
+@pytest.fixture
+def real_url(lab):
     return lab.serve().url

@@ -1,25 +1,20 @@
-import threading
-
 import pytest
 from playwright.sync_api import expect
 from werkzeug.exceptions import NotFound
 from werkzeug.middleware.dispatcher import DispatcherMiddleware
-from werkzeug.serving import make_server
 
 from forethought.factory import create_app
 
 from support.experimenter import open_tab, sign_up
-from support.lab import pick
+from support.lab import pick, served
 from support.players import MOVE, seat_adult
 
 
 @pytest.fixture
 def sub_path_url(lab):
     site = DispatcherMiddleware(NotFound(), {"/lab": create_app(lab.config)})
-    server = make_server("127.0.0.1", 0, site, threaded=True)
-    threading.Thread(target=server.serve_forever, daemon=True).start()
-    yield f"http://127.0.0.1:{server.port}/lab"
-    server.shutdown()
+    with served(site) as address:
+        yield f"{address}/lab"
 
 
 def test_a_game_and_every_tab_of_the_dashboard_work_under_a_sub_path(lab, sub_path_url, new_page):

@@ -1,8 +1,3 @@
-import threading
-
-import pytest
-from werkzeug.serving import make_server
-
 from forethought.admin.accounts import first_invitation
 
 from support.axe import violations
@@ -21,15 +16,6 @@ AROUND = {
 }
 TABS = """/ /design /participants /participants/1 /participants/1/trials/1 /classes /classes/1
 /classes/1/cards /bonuses /data /report /team /nothing"""
-
-
-@pytest.fixture
-def url(client):
-    """A server without a worker, so that no page changes under axe."""
-    server = make_server("127.0.0.1", 0, client.application, threaded=True)
-    threading.Thread(target=server.serve_forever, daemon=True).start()
-    yield f"http://127.0.0.1:{server.port}"
-    server.shutdown()
 
 
 def fill_study(lab, client, desk):

@@ -26,8 +26,8 @@ def play_by_clicks(adult):
         adult.solve(by_click=True)
 
 
-def test_a_lab_designs_previews_runs_and_downloads_a_study(lab, url, new_page):
-    desk = sign_up(new_page(timezone_id="Asia/Kathmandu", locale="en-GB"), url, lab)
+def test_a_lab_designs_previews_runs_and_downloads_a_study(lab, real_url, new_page):
+    desk = sign_up(new_page(timezone_id="Asia/Kathmandu", locale="en-GB"), real_url, lab)
     create_study(desk, "The frog")
     open_tab(desk, "Design")
     texts = {
@@ -54,7 +54,7 @@ def test_a_lab_designs_previews_runs_and_downloads_a_study(lab, url, new_page):
     preview.get_by_role("link", name="I agree").click()
     for card in ("before", "instructions"):
         preview.locator(f'[data-screen="{card}"] button').click()
-    play_by_clicks(Adult(preview, url, is_started=True))
+    play_by_clicks(Adult(preview, real_url, is_started=True))
     preview.locator('[data-screen="after"] button').click()
     expect(preview.get_by_text("Bye").first).to_be_visible()
     assert not any(lab.tables().values())
@@ -63,7 +63,7 @@ def test_a_lab_designs_previews_runs_and_downloads_a_study(lab, url, new_page):
     link, page = desk.locator(".copyable a").inner_text(), new_page()
     page.goto(link)
     page.get_by_role("link", name="No, thank you").click()
-    adult = Adult(page, url)
+    adult = Adult(page, real_url)
     page.get_by_label("Your age").fill("31")
     page.get_by_label("left").check()
     press(page, "Go on")
@@ -76,7 +76,7 @@ def test_a_lab_designs_previews_runs_and_downloads_a_study(lab, url, new_page):
     expect(adult.card("finished")).to_contain_text("Bye")
     expect(adult.card("finished")).to_be_visible()
 
-    quitter = Adult(new_page(), url)
+    quitter = Adult(new_page(), real_url)
     quitter.page.on("dialog", lambda dialog: dialog.accept())
     press(quitter.page, "Withdraw")
     expect(quitter.card("withdrawn")).to_be_visible()

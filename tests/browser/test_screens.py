@@ -85,7 +85,7 @@ def test_no_screen_of_either_game_has_an_axe_violation(lab, url, new_page):
 
 
 @pytest.mark.parametrize("task", ["dcm", "knight"])
-def test_under_100_kb_from_this_site_alone_reach_the_first_trial(lab, url, new_page, task):
+def test_under_100_kb_from_this_site_alone_reach_the_first_trial(lab, real_url, new_page, task):
     lab.add_study(task, **QUICK)
     page, addresses, sizes = new_page(), {}, []
     device = page.context.new_cdp_session(page)
@@ -98,13 +98,13 @@ def test_under_100_kb_from_this_site_alone_reach_the_first_trial(lab, url, new_p
         lambda e: sizes.append((addresses[e["requestId"]], e["encodedDataLength"])),
     )
     device.send("Network.enable")
-    page.goto(f"{url}/s/study")
+    page.goto(f"{real_url}/s/study")
     check_keyboard(page)
     page.locator("form button").click()
     page.locator("section button:visible").click()
     page.wait_for_selector(".stage > svg:not(.resting)")
     assert 20_000 < sum(size for _, size in sizes) < 100_000
-    assert all(address.startswith(url) for address in addresses.values())
+    assert all(address.startswith(real_url) for address in addresses.values())
 
     sizes.clear()
     page.reload()

@@ -7,9 +7,11 @@ from support.players import seat_adult
 
 
 def test_a_player_sees_their_twin_and_the_experimenter_replays_them_side_by_side(
-    lab, url, new_page
+    lab, real_url, new_page
 ):
-    adult = seat_adult(lab, url, new_page(), trials=5, first_block_trials=5, compare_with="twin")
+    adult = seat_adult(
+        lab, real_url, new_page(), trials=5, first_block_trials=5, compare_with="twin"
+    )
     for _ in range(5):
         adult.next_trial()
         adult.solve()
@@ -24,7 +26,7 @@ def test_a_player_sees_their_twin_and_the_experimenter_replays_them_side_by_side
     )
     assert json.loads(notes["bot_watched"])["states"].startswith("h8 ")
 
-    desk = sign_up(new_page(), url, lab)
+    desk = sign_up(new_page(), real_url, lab)
     desk.get_by_role("link", name="study").click()
     open_tab(desk, "Participants")
     desk.locator("tbody a").click()

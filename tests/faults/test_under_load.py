@@ -16,12 +16,6 @@ from support.load import Audit, Load, wait_for
 from support.nginx import nginx
 
 
-@pytest.fixture
-def postgres_lab(postgres, tmp_path):
-    with closing(Lab(tmp_path / "data", postgres.new_database())) as lab:
-        yield lab
-
-
 def assert_every_move_counts_once(load):
     audit = load.audit()
     assert audit.played > 500
@@ -59,17 +53,20 @@ def test_the_disk_is_full_and_later_has_room(sqlite_lab):
     assert_the_worker_runs_a_job(sqlite_lab)
 
 
-def test_the_database_crashes_and_comes_back(postgres_lab, postgres):
-    load = faults.database_crashes(postgres_lab, 1, postgres)
+def test_the_database_crashes_and_comes_back(postgresql_lab, postgres):
+    load = faults.database_crashes(postgresql_lab, 1, postgres)
     assert set(load.wire.statuses) == {200, 503}
     assert_every_move_counts_once(load)
-    assert_the_worker_runs_a_job(postgres_lab)
+    assert_the_worker_runs_a_job(postgresql_lab)
 
 
-def test_one_of_two_servers_behind_nginx_is_killed(postgres_lab, tmp_path):
-    with closing(Lab(tmp_path / "other", postgres_lab.config.database_url)) as other_host:
-        doomed, survivor = postgres_lab.serve(), other_host.serve()
-        with nginx(tmp_path, [doomed.port, survivor.port]) as url, Load(postgres_lab, url) as load:
+def test_one_of_two_servers_behind_nginx_is_killed(postgresql_lab, tmp_path):
+    with closing(Lab(tmp_path / "other", postgresql_lab.config.database_url)) as other_host:
+        doomed, survivor = postgresql_lab.serve(), other_host.serve()
+        with (
+            nginx(tmp_path, [doomed.port, survivor.port]) as url,
+            Load(postgresql_lab, url) as load,
+        ):
             faults.at_a_busy_moment(load, Random(1))
             doomed.kill()
             load.goes_on(100)
@@ -77,6 +74,6 @@ def test_one_of_two_servers_behind_nginx_is_killed(postgres_lab, tmp_path):
     answers = (tmp_path / "access.log").read_text().splitlines()
     assert {f"127.0.0.1:{server.port} 200" for server in (doomed, survivor)} <= set(answers)
     assert_every_move_counts_once(load)
-    sizes = Counter(pick(postgres_lab.tables()["participants"], "condition"))
+    sizes = Counter(pick(postgresql_lab.tables()["participants"], "condition"))
     assert len(sizes) == len(load.link.design.play.condition_names()) > 1
     assert max(sizes.values()) - min(sizes.values()) <= 1

@@ -1,16 +1,20 @@
 """An installation, as its experimenter sees it."""
 
 import csv
+import logging
 import os
 import re
 import signal
 import subprocess
 import sys
 import tempfile
+import threading
+from contextlib import contextmanager
 from pathlib import Path
 
 import urllib3
 from click.testing import CliRunner
+from werkzeug.serving import make_server
 
 from forethought.cli import main
 from forethought.config import Config
@@ -27,6 +31,18 @@ def read_csv(path):
 
 def pick(rows, columns):
     return [tuple(row[name] for name in columns.split()) for row in rows]
+
+
+@contextmanager
+def served(app):
+    """From a thread of this process."""
+    logging.getLogger("werkzeug").setLevel(logging.ERROR)
+    server = make_server("127.0.0.1", 0, app, threaded=True)
+    threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+    try:
+        yield f"http://127.0.0.1:{server.port}"
+    finally:
+        server.shutdown()
 
 
 def migrate(config):

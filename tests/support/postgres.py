@@ -27,7 +27,8 @@ def find_programs():
 
 
 class Postgres:
-    def __init__(self):
+    def __init__(self, fsync="on"):
+        self.fsync = fsync
         self.folder = Path(tempfile.mkdtemp(prefix="forethought-postgres-"))
         self.port = free_port()
         self.count = 0
@@ -39,7 +40,7 @@ class Postgres:
         self.start()
 
     def start(self):
-        options = f"-p {self.port} -h 127.0.0.1 -k ''"
+        options = f"-p {self.port} -h 127.0.0.1 -k '' -c fsync={self.fsync}"
         self._run("pg_ctl", "start", "-w", "-o", options, "-l", self.folder / "log")
 
     def stop(self):
@@ -49,11 +50,11 @@ class Postgres:
         self.stop()
         shutil.rmtree(self.folder)
 
-    def new_database(self):
+    def new_database(self, copy_of="template1"):
         self.count += 1
         server = f"postgresql://test@127.0.0.1:{self.port}"
         with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE test{self.count}")
+            connection.execute(f"CREATE DATABASE test{self.count} TEMPLATE {copy_of}")
         return f"{server}/test{self.count}"
 
     def _run(self, program, *arguments):
